@@ -58,3 +58,15 @@ names:
   conda_only: [blas, bzip2, ca-certificates, cuda, ffmpeg, freetype, gcc, giflib, git, gmp, gnutls, gxx,
     intel-openmp, jpeg, lame, lcms2, lz4-c, mkl, ncurses, nettle, nodejs, openssl, readline, sqlite, tk, xz, zlib,
     zstd]
+  # conda packages that have another name on PyPI.
+  on_pypi_as: {msgpack-python: msgpack, opencv: opencv-python, py-opencv: opencv-python, pyg: torch-geometric,
+    pytables: tables}
+  # Extensions that PyPI has only as source, and whose build stops without nvcc.
+  need_nvcc: [causal-conv1d, diff-gaussian-rasterization, flash-attention, flash-attn, fused-ssim, mamba-ssm,
+    simple-knn, tiny-cuda-nn]
+  # conda packages that put nvcc into the environment.
+  bring_nvcc: [cuda, cuda-compiler, cuda-nvcc, cuda-toolkit, cudatoolkit-dev]
+  # Their build from source needs nvcc only where a variable such as FORCE_CUDA is set.
+  optional_cuda: [apex, detectron2, mmcv, pytorch-scatter, pytorch3d]
+  # Parts of the names of hosts whose folders, such as whl/cu121, hold their own wheels and not PyTorch's.
+  wheel_hosts: [dgl.ai, flashinfer, github.io, openmmlab, paddle, pyg.org, sglang, vllm]

@@ -45,7 +45,8 @@ fn snapshot(bytes: &[u8]) {
         .flatten()
     {
         let report = crate::check(machine, &MATRIX);
-        render::screen::screen(machine, &MATRIX, &report, Shell::Cmd);
+        let doubts = crate::check::Doubts::of(machine, &MATRIX);
+        render::screen::screen(machine, &MATRIX, &report, &doubts, Shell::Cmd);
         assert!(Machine::from_json(&machine.to_json()).is_ok());
     }
 }
@@ -80,7 +81,9 @@ fn update(bytes: &[u8]) {
 fn binary(bytes: &[u8]) {
     let file = || Cursor::new(bytes);
     elf::dynamic(file());
-    elf::symbols(file(), |_| true);
+    elf::imports(file(), |_| true);
+    elf::exports(file(), |_| true);
+    elf::strike_exported(file(), &mut [&b"main"[..]].into());
     elf::versioned_imports(file(), |_| true);
     pe::read(file());
     fatbin::gpu_code(file());

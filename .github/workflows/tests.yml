@@ -40,7 +40,7 @@ jobs:
       - run: cargo clippy --locked --all-targets -- -D warnings
       - run: cargo test --locked
       - name: Paste commands into the shells that only some machines have
-        run: cargo test --locked --lib render::shell::pasted -- --ignored
+        run: cargo test --locked --lib plan::shell::real_shell_tests -- --ignored
       - name: Test the Python module
         env:
           MATURIN_PEP517_ARGS: --profile dev

@@ -156,6 +156,14 @@ signatures:
     sample: "100 epochs completed in 1.204 hours."
     near_miss: "Starting training for 100 epochs..."
 
+  - name: job-at-work
+    says: [loss, in backward]
+    line: '(?i)\b(epoch|step|iter\w*|batch)\b\W{0,3}\d.*loss\w*\W{1,4}\d+\.\d|loss\w*\W{1,4}\d+\.\d.*\b(epoch|step|lr|it/s|s/it)\b|(it/s|s/it|/step).*loss\w*\W{1,4}\d+\.\d|\.py.* in backward'
+    strength: circumstance
+    source: the progress lines of training loops, and the frames of a backward pass
+    sample: "Epoch 3 step 10 loss 0.4312"
+    near_miss: "Starting epoch 1 with the loss CrossEntropy"
+
   - name: batch-size-search
     says: ["AutoBatch: Using batch-size"]
     strength: circumstance

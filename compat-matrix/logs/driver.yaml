@@ -340,14 +340,29 @@ signatures:
     near_miss: "requests.exceptions.ConnectionError: unknown error"
 
   - name: unknown-error
-    says: ["CUDA error: unknown error", "CUDA driver error: unknown error", CUDA_ERROR_UNKNOWN, cudaErrorUnknown, cuda runtime error (999), "cuda runtime error (30)", "error=999 : unknown error", "error=30 : unknown error", "CUDA failed with error unknown error"]
+    says: &unknown-error ["CUDA error: unknown error", "CUDA driver error: unknown error", CUDA_ERROR_UNKNOWN, cudaErrorUnknown, cuda runtime error (999), "cuda runtime error (30)", "error=999 : unknown error", "error=30 : unknown error", "CUDA failed with error unknown error"]
     codes: [999]
+    absent: [job-at-work]
     strength: fallout
     causes: [driver-state-stale, gpu-hardware-fault, gpu-out-of-memory]
     test: Look for Xid lines in `sudo dmesg` (on Windows, nvlddmkm in the Event Viewer). They point to the card; with none, reboot and try a smaller batch.
     source: "CUDA 13.2 runtime, cudaGetErrorString(999)"
     sample: "RuntimeError: cuda runtime error (999) : unknown error at THCGeneral.cpp:47"
     near_miss: "ffmpeg error: unknown error"
+
+  - name: unknown-error-at-work
+    says: *unknown-error
+    codes: [999]
+    needs: [job-at-work]
+    strength: fallout
+    confidence: possible
+    causes: [gpu-hardware-fault, gpu-out-of-memory, driver-state-stale]
+    summary: The GPU or its driver failed in the middle of the job.
+    means: CUDA had started and the job was at work. The error itself does not say why it stopped.
+    test: Look for Xid lines in `sudo dmesg` (on Windows, nvlddmkm in the Event Viewer). They point to the card; with none, try a smaller batch, and keep the computer from sleeping.
+    source: "CUDA 13.2 runtime, cudaGetErrorString(999)"
+    sample: "Epoch 3 step 10 loss 0.4312\nRuntimeError: CUDA error: unknown error"
+    near_miss: "RuntimeError: CUDA error: unknown error"
 
   - name: driver-did-not-start
     says: [CUDA driver initialization failed]

@@ -1,17 +1,49 @@
 //! A wheel's name in a URL, and how to show a URL without its secrets.
 
 use super::text::package_key;
-use super::version::PackageVersion;
+use super::version::{PackageVersion, PythonVersion};
 
 /// The parts of a wheel's file name.
 #[derive(Debug, PartialEq)]
 pub(crate) struct WheelName {
     pub package: String,
     pub version: PackageVersion,
-    /// Such as `cp310`, and `cp310` or `abi3`.
-    pub python_tag: String,
-    pub abi_tag: String,
+    /// None where it is not for CPython 3.
+    pub python: Option<PythonTag>,
     pub platform_tag: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum PythonTag {
+    Exactly(PythonVersion),
+    /// `abi3`: this and every later Python that is not free-threaded.
+    From(PythonVersion),
+    Any,
+}
+
+impl PythonTag {
+    fn of(python: &str, abi: &str) -> Option<Self> {
+        if python.split('.').any(|tag| tag.starts_with("py3")) {
+            return Some(Self::Any);
+        }
+        let minor = python.strip_prefix("cp3")?.parse().ok();
+        let named = PythonVersion {
+            free_threaded: abi.ends_with('t'),
+            ..PythonVersion::new(3, minor.filter(|minor| *minor <= 99)?)
+        };
+        Some(match abi {
+            "abi3" => Self::From(named),
+            _ => Self::Exactly(named),
+        })
+    }
+
+    pub(crate) fn admits(self, python: PythonVersion) -> bool {
+        match self {
+            Self::Exactly(own) => own == python.series(),
+            Self::From(first) => first <= python && !python.free_threaded,
+            Self::Any => true,
+        }
+    }
 }
 
 impl WheelName {
@@ -23,8 +55,7 @@ impl WheelName {
             [package, version, .., python, abi, platform] => Some(Self {
                 package: package_key(package),
                 version: version.parse().ok()?,
-                python_tag: python.to_owned(),
-                abi_tag: abi.to_owned(),
+                python: PythonTag::of(python, abi),
                 platform_tag: platform.to_owned(),
             }),
             _ => None,
@@ -174,6 +205,29 @@ pub(crate) fn excerpt(text: &str) -> String {
     }
 }
 
+/// A conda channel's name alone, the same through any mirror, and free of a URL's tokens and passwords.
+pub(crate) fn channel_name(place: &str) -> Option<&str> {
+    let is_platform = |part: &&str| {
+        *part == "noarch"
+            || ["linux-", "win-", "osx-"]
+                .iter()
+                .any(|os| part.starts_with(os))
+    };
+    let path = place.split_once("://").map_or(place, |(_, rest)| {
+        rest.split_once('/').map_or("", |(_, path)| path)
+    });
+    let parts = path.split(['?', '#']).next().unwrap_or_default().split('/');
+    let parts = parts.filter(|part| !part.is_empty());
+    let parts: Vec<&str> = parts
+        .take_while(|part| !is_platform(part) && *part != "label")
+        .collect();
+    match parts[..] {
+        [.., "pkgs", "main" | "r" | "msys2" | "free"] => Some("defaults"),
+        [.., "t", _] | [.., "<unknown>"] | [] => None,
+        [.., name] => Some(name),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -232,9 +286,26 @@ mod tests {
         let url = "https://a.example/cu118/torch-2.0.1%2Bcu118-cp310-cp310-win_amd64.whl#sha256=0";
         let wheel = WheelName::of(url).unwrap();
         assert_eq!(wheel.version.to_string(), "2.0.1+cu118");
-        assert_eq!(
-            (&*wheel.python_tag, &*wheel.platform_tag),
-            ("cp310", "win_amd64")
-        );
+        assert_eq!(wheel.platform_tag, "win_amd64");
+    }
+
+    #[test]
+    fn a_wheel_is_for_the_pythons_that_its_tags_name() {
+        for (tags, expected) in [
+            ("cp313-cp313", "3.13.2"),
+            ("cp313-cp313t", "3.13t"),
+            ("cp313-abi3", "3.13.2 3.14"),
+            ("py2.py3-none", "3.12 3.13.2 3.13t 3.14"),
+            ("py38-none", "3.12 3.13.2 3.13t 3.14"),
+            ("pp310-pypy310_pp73", ""),
+        ] {
+            let tag = WheelName::of(&format!("a-1-{tags}-any.whl"))
+                .unwrap()
+                .python;
+            let admitted = ["3.12", "3.13.2", "3.13t", "3.14"]
+                .into_iter()
+                .filter(|python| tag.is_some_and(|tag| tag.admits(python.parse().unwrap())));
+            assert_eq!(Vec::from_iter(admitted).join(" "), expected, "{tags}");
+        }
     }
 }

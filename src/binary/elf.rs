@@ -1,10 +1,12 @@
 //! What the dynamic loader reads from a 64-bit little-endian ELF file.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{Read, Seek};
 use std::ops::Range;
 
-use object::read::elf::{Dyn, FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym};
+use object::read::elf::{
+    Dyn, FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym, VersionTable,
+};
 use object::{LittleEndian as LE, ReadCache, ReadRef, SectionIndex, StringTable, elf};
 
 use super::{LARGEST_TABLE, lossy};
@@ -26,13 +28,6 @@ pub(crate) struct Dynamic {
     /// Searched after `LD_LIBRARY_PATH`, for this file's own needs. It switches `rpath` off.
     pub runpath: Vec<String>,
     pub executable_stack: bool,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(crate) struct Symbols {
-    /// What must be found elsewhere. Weak symbols are left out.
-    pub imports: Vec<String>,
-    pub exports: Vec<String>,
 }
 
 /// A symbol whose version names the library that must have it, as most of NVIDIA's do.
@@ -80,30 +75,58 @@ pub(crate) fn dynamic(file: impl Read + Seek) -> Option<Dynamic> {
     Some(dynamic)
 }
 
-/// The dynamic symbols whose names are `wanted`. torch's libraries have tens of thousands.
-pub(crate) fn symbols(file: impl Read + Seek, wanted: impl Fn(&[u8]) -> bool) -> Option<Symbols> {
+/// The `wanted` symbols that must be found elsewhere. Weak ones are left out.
+pub(crate) fn imports(
+    file: impl Read + Seek,
+    wanted: impl Fn(&[u8]) -> bool,
+) -> Option<Vec<String>> {
+    symbols(file, |it| it.is_undefined(LE) && !it.is_weak(), wanted)
+}
+
+/// The `wanted` symbols that it defines. torch's libraries have tens of thousands.
+pub(crate) fn exports(
+    file: impl Read + Seek,
+    wanted: impl Fn(&[u8]) -> bool,
+) -> Option<Vec<String>> {
+    symbols(file, |it| !it.is_undefined(LE), wanted)
+}
+
+/// Takes from `wanted` what the file's hash table shows that it defines, without reading every name.
+/// Old files have no such table.
+pub(crate) fn strike_exported(file: impl Read + Seek, wanted: &mut HashSet<&[u8]>) -> Option<()> {
+    let data = ReadCache::new(file);
+    let (_, sections) = headers(&data)?;
+    let (hashes, _) = sections.gnu_hash(LE, &data).ok()??;
+    let table = sections.symbols(LE, &data, elf::SHT_DYNSYM).ok()?;
+    let any_version = VersionTable::default();
+    wanted.retain(|name| {
+        let found = hashes.find(LE, name, elf::gnu_hash(name), None, &table, &any_version);
+        found.is_none_or(|(_, symbol)| symbol.is_undefined(LE))
+    });
+    Some(())
+}
+
+fn symbols(
+    file: impl Read + Seek,
+    is_of_kind: impl Fn(&elf::Sym64<LE>) -> bool,
+    wanted: impl Fn(&[u8]) -> bool,
+) -> Option<Vec<String>> {
     let data = ReadCache::new(file);
     let (_, sections) = headers(&data)?;
     let table = sections.symbols(LE, &data, elf::SHT_DYNSYM).ok()?;
     // One read for all the names, where the table itself would make one for each.
     let names = sections.section(table.string_section()).ok()?;
-    let names = names.data(LE, &data).ok()?;
-    let names: StringTable = StringTable::new(names);
-
-    let mut symbols = Symbols::default();
-    for symbol in table.iter().skip(1) {
-        let list = match symbol.is_undefined(LE) {
-            _ if symbol.is_local() => continue,
-            true if symbol.is_weak() => continue,
-            true => &mut symbols.imports,
-            false => &mut symbols.exports,
-        };
+    let names: StringTable = StringTable::new(names.data(LE, &data).ok()?);
+    let mut found = Vec::new();
+    for symbol in table
+        .iter()
+        .skip(1)
+        .filter(|it| !it.is_local() && is_of_kind(it))
+    {
         let name = symbol.name(LE, names).ok()?;
-        if wanted(name) {
-            list.push(lossy(name));
-        }
+        found.extend(wanted(name).then(|| lossy(name)));
     }
-    Some(symbols)
+    Some(found)
 }
 
 /// What a file must find in the libraries whose sonames are `wanted`. Only those names are read.

@@ -1,8 +1,8 @@
 use std::io::{Cursor, Read, Seek, SeekFrom};
 
 use super::sample::{self, Elf, Pe};
-use super::version_py::Backend;
 use super::*;
+use crate::base::variant::Variant;
 use crate::base::version::CudaVersion;
 
 const LIST: &str = "sm_75 sm_90a compute_90";
@@ -54,9 +54,10 @@ fn an_elf_file_gives_its_needs_and_search_paths() {
 
 #[test]
 fn an_import_names_the_library_that_must_have_it() {
-    let symbols = elf::symbols(Cursor::new(library()), |name| name != b"malloc").unwrap();
-    assert_eq!(symbols.imports, ["__nvJitLinkComplete_12_4"]);
-    assert_eq!(symbols.exports[0], "cusparseCreate");
+    let imports = elf::imports(Cursor::new(library()), |name| name != b"malloc").unwrap();
+    let exports = elf::exports(Cursor::new(library()), |_| true).unwrap();
+    assert_eq!(imports, ["__nvJitLinkComplete_12_4"]);
+    assert_eq!(exports[0], "cusparseCreate");
 
     let from =
         |soname| elf::versioned_imports(Cursor::new(library()), |name| name == soname).unwrap();
@@ -147,18 +148,18 @@ fn nvcc_flags_give_the_same_list() {
 
 #[test]
 fn version_py_tells_the_backends_apart() {
-    let cuda = |major, minor| Some(Backend::Cuda(CudaVersion::new(major, minor)));
+    let cuda = |major, minor| Some(Variant::Cuda(CudaVersion::new(major, minor)));
     for (source, backend) in [
         ("cuda = '11.7'\nhip = None", cuda(11, 7)),
         (
             "__all__ = ['cuda']\ncuda: Optional[str] = \"13.2\" # built",
             cuda(13, 2),
         ),
-        ("cuda = None\nhip = None\nxpu = ''", Some(Backend::Cpu)),
-        ("cuda = None\nhip = '6.2.41133'", Some(Backend::Rocm)),
+        ("cuda = None\nhip = None\nxpu = ''", Some(Variant::Cpu)),
+        ("cuda = None\nhip = '6.2.41133'", Some(Variant::Rocm)),
         (
             "cuda = None\nxpu: Optional[str] = '20250101'",
-            Some(Backend::Xpu),
+            Some(Variant::Xpu),
         ),
         (
             "if _check_cuda_version() > 0:\n    cuda = _check_cuda_version()",
@@ -209,7 +210,7 @@ fn the_bulk_of_a_file_is_never_read() {
         ),
         0,
     );
-    assert!(elf::dynamic(&mut file).is_some() && elf::symbols(&mut file, |_| true).is_some());
+    assert!(elf::dynamic(&mut file).is_some() && elf::exports(&mut file, |_| true).is_some());
     assert!(arch_string::find(&mut file).is_some());
     let mut dll = Counting(
         Cursor::new(
@@ -244,7 +245,8 @@ fn no_damage_makes_a_reader_panic() {
         }
         let file = || Cursor::new(&bytes);
         still_read += usize::from(elf::dynamic(file()).is_some() || pe::read(file()).is_some());
-        elf::symbols(file(), |_| true);
+        elf::imports(file(), |_| true);
+        elf::exports(file(), |_| true);
         elf::versioned_imports(file(), |_| true);
         fatbin::gpu_code(file());
         arch_string::find(file());
@@ -257,4 +259,16 @@ fn no_damage_makes_a_reader_panic() {
         still_read > 500,
         "the damage must get past the first checks"
     );
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn the_hash_table_of_the_real_libc_shows_what_it_defines() {
+    let maps = std::fs::read_to_string("/proc/self/maps").unwrap();
+    let libc = maps
+        .split_whitespace()
+        .find(|word| word.contains("/libc.so") || word.contains("/libc-"));
+    let mut wanted = [&b"malloc"[..], b"cudaMalloc"].into();
+    elf::strike_exported(std::fs::File::open(libc.unwrap()).unwrap(), &mut wanted).unwrap();
+    assert_eq!(wanted, [&b"cudaMalloc"[..]].into());
 }

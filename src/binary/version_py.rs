@@ -1,31 +1,23 @@
 //! The `version.py` that torch and its companions generate when they are built.
 
-use crate::base::version::{CudaVersion, PackageVersion};
+use crate::base::variant::Variant;
+use crate::base::version::PackageVersion;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct VersionPy {
     /// With the `+cu124` that PyPI's metadata leaves out.
     pub version: Option<PackageVersion>,
     /// None where the file does not say, as torchvision's, which works it out when imported.
-    pub backend: Option<Backend>,
-}
-
-/// What a build of torch computes on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Backend {
-    Cuda(CudaVersion),
-    Rocm,
-    Xpu,
-    Cpu,
+    pub backend: Option<Variant>,
 }
 
 pub(crate) fn parse(source: &str) -> VersionPy {
     let is_set = |name| literal(source, name).is_some_and(|value| !value.is_empty());
     let backend = match assignment(source, "cuda") {
-        _ if is_set("hip") || is_set("rocm") => Some(Backend::Rocm),
-        Some("None" | "''" | "\"\"") if is_set("xpu") => Some(Backend::Xpu),
-        Some("None" | "''" | "\"\"") => Some(Backend::Cpu),
-        _ => literal(source, "cuda").and_then(|cuda| cuda.parse().ok().map(Backend::Cuda)),
+        _ if is_set("hip") || is_set("rocm") => Some(Variant::Rocm),
+        Some("None" | "''" | "\"\"") if is_set("xpu") => Some(Variant::Xpu),
+        Some("None" | "''" | "\"\"") => Some(Variant::Cpu),
+        _ => literal(source, "cuda").and_then(|cuda| cuda.parse().ok().map(Variant::Cuda)),
     };
     VersionPy {
         version: literal(source, "__version__").and_then(|version| version.parse().ok()),

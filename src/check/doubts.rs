@@ -1,9 +1,7 @@
 //! What the rules could not judge, so that their silence is not taken for a pass.
 
 use super::frameworks::is_judged;
-use super::{Context, Judged};
-use crate::compat::{Installed, TargetGpu};
-use crate::machine::{Machine, Package};
+use crate::check::prelude::*;
 use crate::matrix::Matrix;
 
 #[derive(Default)]
@@ -16,29 +14,26 @@ pub(crate) struct Doubts {
 
 impl Doubts {
     pub(crate) fn of(machine: &Machine, matrix: &Matrix) -> Self {
-        let context = Context { machine, matrix };
-        let frameworks = Installed::all_in(machine, matrix)
-            .into_iter()
-            .filter(|one| !is_judged(&context, one));
+        let context = Context::new(machine, matrix);
+        let all = context.frameworks().iter();
+        let frameworks = all.filter(|one| !is_judged(&context, one));
         Self {
-            torch: machine
-                .package("torch")
-                .and_then(|torch| unjudged(machine, torch, matrix)),
+            torch: unjudged(&context),
             frameworks: frameworks.map(|one| one.package.name.clone()).collect(),
         }
     }
 }
 
-fn unjudged(machine: &Machine, torch: &Package, matrix: &Matrix) -> Option<&'static str> {
-    let context = Context { machine, matrix };
-    let Some(judged) = Judged::of(&context) else {
+fn unjudged(context: &Context<'_>) -> Option<&'static str> {
+    let torch = context.machine.package("torch")?;
+    let Some(judged) = context.torch() else {
         return (!torch.cuda.is_absent()).then_some("its files do not say which CUDA it is for");
     };
     if !judged.obstacles.is_empty() {
         None
-    } else if TargetGpu::all_of(machine, matrix).is_empty() {
+    } else if context.gpus.is_empty() {
         Some("a GPU build, with no known GPU to judge it against")
-    } else if judged.driver.is_none() {
+    } else if context.driver.is_none() {
         Some("a GPU build, with no known driver to judge it against")
     } else {
         let doubt = "its GPU architectures could not be read; `envcheck verify` settles it";

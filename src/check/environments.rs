@@ -3,12 +3,11 @@
 use serde::Serialize;
 
 use super::Doubts;
-use crate::base::id;
 use crate::base::version::PythonVersion;
-use crate::compat::installed::describe;
-use crate::machine::{EnvKind, Machine};
+use crate::check::prelude::*;
+use crate::machine::EnvKind;
 use crate::matrix::Matrix;
-use crate::report::{Finding, Report, Severity};
+use crate::report::Report;
 
 #[derive(Serialize)]
 pub(crate) struct Environment {

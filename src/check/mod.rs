@@ -10,6 +10,7 @@ mod frameworks;
 mod health;
 mod installed;
 mod libraries;
+mod repair;
 mod search_path;
 mod toolchain;
 
@@ -19,13 +20,23 @@ pub(crate) use driver::containers_lack_gpu;
 pub(crate) use driver::{advise_compat_package, fixed_driver};
 #[cfg(feature = "cli")]
 pub(crate) use environments::Environment;
-pub(crate) use fit::{Judged, hazard_findings};
-pub(crate) use health::use_mirror;
+pub(crate) use fit::hazard_findings;
 pub(crate) use installed::hides_own_torch;
+pub(crate) use repair::use_mirror;
 
 use crate::machine::Machine;
 use crate::matrix::Matrix;
 use crate::report::{Finding, Severity, Topic};
+
+/// What rules are written with.
+mod prelude {
+    pub(super) use super::{Context, Rule};
+    pub(super) use crate::base::id;
+    pub(super) use crate::base::text::list;
+    pub(super) use crate::compat::installed::{describe, is_from_conda};
+    pub(super) use crate::machine::{Fact, Machine, Package, PythonEnv};
+    pub(super) use crate::report::{Class, Finding, Severity, Step};
+}
 
 /// The groups of rules, with root causes before what follows from them.
 const GROUPS: [(Topic, &[Rule]); 8] = [
@@ -45,15 +56,12 @@ pub(crate) fn rules() -> impl Iterator<Item = &'static Rule> {
 
 /// The findings of every rule, gravest first, without those that merely follow from another.
 pub(crate) fn findings(machine: &Machine, matrix: &Matrix) -> Vec<Finding> {
-    apply(&GROUPS, &Context { machine, matrix })
+    apply(&GROUPS, machine, matrix)
 }
 
 /// What is wrong with the card or its driver, which no install of torch fixes.
 pub(crate) fn driver_findings(machine: &Machine, matrix: &Matrix) -> Vec<Finding> {
-    let mut findings = apply(
-        &[(Topic::Driver, driver::RULES)],
-        &Context { machine, matrix },
-    );
+    let mut findings = apply(&[(Topic::Driver, driver::RULES)], machine, matrix);
     findings.retain(|finding| finding.severity != Severity::Info);
     findings
 }
@@ -62,7 +70,7 @@ pub(crate) fn driver_findings(machine: &Machine, matrix: &Matrix) -> Vec<Finding
 pub(crate) fn torch_findings(machine: &Machine, matrix: &Matrix) -> Vec<Finding> {
     let mut groups = GROUPS.to_vec();
     groups.retain(|(topic, _)| matches!(topic, Topic::Torch | Topic::Libraries | Topic::Packages));
-    let mut findings = apply(&groups, &Context { machine, matrix });
+    let mut findings = apply(&groups, machine, matrix);
     findings.retain(|finding| finding.topic != Some(Topic::Packages));
     findings
 }
@@ -73,12 +81,13 @@ pub(crate) fn needs_repair(machine: &Machine, matrix: &Matrix) -> bool {
         (Topic::Torch, installed::RULES),
         (Topic::Libraries, libraries::RULES),
     ];
-    apply(&groups, &Context { machine, matrix })
+    apply(&groups, machine, matrix)
         .iter()
         .any(|finding| finding.wants_plan)
 }
 
-fn apply(groups: &[(Topic, &'static [Rule])], context: &Context<'_>) -> Vec<Finding> {
+fn apply(groups: &[(Topic, &'static [Rule])], machine: &Machine, matrix: &Matrix) -> Vec<Finding> {
+    let context = &Context::new(machine, matrix);
     let mut hidden: Vec<crate::base::id::FindingId> = Vec::new();
     let mut findings = Vec::new();
     for (topic, rules) in groups {

@@ -1,9 +1,9 @@
 //! Commands that edit a list such as `LD_LIBRARY_PATH`. There is none where a snapshot has lost a
 //! part of the list.
 
+use crate::check::prelude::*;
 use crate::machine::Host;
 use crate::machine::snapshot::is_redacted;
-use crate::report::Step;
 
 /// None also where the list does not have `entry`.
 pub(super) fn without(host: &Host, variable: &str, entry: &str) -> Option<Step> {

@@ -1,13 +1,14 @@
 //! `envcheck check --all-envs`.
 
+use super::commands::CommandArgs;
 use super::output;
-use super::target::{self, Depth, ShellArg, TargetArgs};
+use super::target::{Depth, TargetArgs};
 use crate::base::error::{Error, Result};
 use crate::check;
 use crate::check::Environment;
 use crate::machine::Fact;
 use crate::matrix::Matrix;
-use crate::render::environments::{self, Survey};
+use crate::render::environments::{self, Environments};
 use crate::report::Report;
 use crate::system::probe::{System, python};
 
@@ -16,7 +17,7 @@ pub(super) fn run(
     target: &TargetArgs,
     matrix: &Matrix,
     json: bool,
-    shell: Option<ShellArg>,
+    commands: &CommandArgs,
 ) -> Result<Report> {
     if target.python.is_some() && target.python_path().is_none() {
         return Err(Error::new(
@@ -25,7 +26,7 @@ pub(super) fn run(
     }
     // The driver is probed once, and each environment takes its turn in the same machine.
     let mut machine = target.one_machine(matrix, Depth::Planning)?;
-    let mut survey = Survey {
+    let mut survey = Environments {
         report: Report {
             findings: check::driver_findings(&machine, matrix),
             plan: None,
@@ -37,12 +38,8 @@ pub(super) fn run(
         let environment = Environment::judge(&machine, matrix, &survey.report);
         survey.environments.extend(environment);
     }
-    let text = || environments::text(&survey, &machine, matrix, target::shell(shell, &machine));
-    if json {
-        output::report_json(&survey, text)?;
-    } else {
-        output::stdout(&text())?;
-    }
+    let text = || environments::text(&survey, &machine, matrix, commands.shell(&machine));
+    output::report(json, &survey, text)?;
     let own = survey.environments.into_iter().flat_map(|env| env.findings);
     survey.report.findings.extend(own);
     Ok(survey.report)

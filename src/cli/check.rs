@@ -1,9 +1,10 @@
 //! `envcheck check`.
 
+use super::commands::{CommandArgs, InstallerArg};
 use super::machines::Fleet;
 use super::project::{Planner, ProjectArgs};
-use super::resolve::{InstallerArg, PlanArgs, Resolution};
-use super::target::{self, Depth, ShellArg, TargetArgs};
+use super::resolve::Resolution;
+use super::target::{self, Depth, TargetArgs};
 use super::{Verdict, output};
 use crate::base::error::{Error, Result};
 use crate::check::Doubts;
@@ -12,6 +13,7 @@ use crate::machine::Machine;
 use crate::render::markdown::markdown;
 use crate::render::{self, screen};
 use crate::report::{Report, Severity};
+use crate::resolve::check_with;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -31,18 +33,8 @@ pub(super) struct Args {
     /// Repair with this installer [default: whatever installed torch]
     #[arg(long, value_enum, help_heading = "Plan")]
     installer: Option<InstallerArg>,
-    /// Where PyTorch's wheel index is: URL/cu126/torch/ lists wheels
-    #[arg(
-        long,
-        value_name = "NAME|URL",
-        env = "ENVCHECK_MIRROR",
-        hide_env_values = true,
-        help_heading = "Plan"
-    )]
-    mirror: Option<String>,
-    /// Quote commands for this shell [default: bash for Linux, powershell for Windows]
-    #[arg(long, value_enum, help_heading = "Plan")]
-    shell: Option<ShellArg>,
+    #[command(flatten)]
+    commands: CommandArgs,
     #[command(flatten)]
     project: ProjectArgs,
     #[command(flatten)]
@@ -51,72 +43,55 @@ pub(super) struct Args {
 
 impl Args {
     fn verdict(&self, report: &Report) -> Verdict {
-        let failing = if self.strict {
-            Severity::Warning
-        } else {
-            Severity::Error
+        let failing = match self.strict {
+            true => Severity::Warning,
+            false => Severity::Error,
         };
-        Verdict::problems_if(
-            report
-                .findings
-                .iter()
-                .any(|finding| finding.severity <= failing),
-        )
+        Verdict::problems_if(report.findings.iter().any(|it| it.severity <= failing))
     }
 }
 
 pub(super) fn run(args: &Args) -> Result<Verdict> {
-    let repair = PlanArgs {
-        installer: args.installer,
-        mirror: args.mirror.clone(),
-        ..PlanArgs::default()
-    }
-    .request()?;
+    let repair = args.commands.request(args.installer)?;
     let matrix = target::load_matrix();
     if args.all_envs {
-        let report = super::all_envs::run(&args.target, &matrix, args.json, args.shell)?;
+        let report = super::all_envs::run(&args.target, &matrix, args.json, &args.commands)?;
         return Ok(args.verdict(&report));
     }
     let mut planner = args.project.planner(repair, &args.target, &matrix)?;
     planner.options.is_check = true;
-    let depth = if planner.project.is_some() {
-        Depth::Compiling
-    } else {
-        Depth::Everything
+    let depth = match planner.project {
+        Some(_) => Depth::Compiling,
+        None => Depth::Everything,
     };
     let fleet = args.target.fleet(&matrix, depth)?;
-    planner.request.target_flags = args
-        .target
-        .flags()
-        .filter(|_| planner.project.is_none() && fleet.only().is_some());
-    if fleet.only().is_some() {
-        planner.options.lists = super::lists::by_this_command(planner.solves);
-    }
-    match fleet.only() {
-        Some(machine) if planner.project.is_some() => check_project(args, &planner, machine),
-        Some(machine) => check_machine(args, &planner, machine),
-        None if args.markdown => Err(Error::new("--markdown describes one machine")),
-        None => check_fleet(args, &planner, &fleet),
+    let Some(machine) = fleet.only() else {
+        if args.markdown {
+            return Err(Error::new("--markdown describes one machine"));
+        }
+        return check_fleet(args, &planner, &fleet);
+    };
+    planner.suggest_commands_for(&args.target);
+    planner.options.lists = super::lists::by_this_command(planner.solves);
+    match planner.project {
+        Some(_) => check_project(args, &planner, machine),
+        None => check_machine(args, &planner, machine),
     }
 }
 
 fn check_machine(args: &Args, planner: &Planner, machine: &Machine) -> Result<Verdict> {
     let matrix = planner.matrix;
-    let mut report = crate::resolve::check_with(machine, matrix, &planner.request);
+    let mut report = check_with(machine, matrix, &planner.request);
     planner.adapt(&mut report);
-    let shell = target::shell(args.shell, machine);
+    let shell = args.commands.shell(machine);
     let screen = |machine: &Machine, report: &Report| {
         screen::screen(machine, matrix, report, &Doubts::of(machine, matrix), shell)
     };
-    let text = || screen(machine, &report);
-    if args.json {
-        output::report_json(&report, text)?;
-    } else if args.markdown {
-        output::stdout(&markdown(machine, |own| {
-            screen(own, &crate::resolve::repair::check(own, matrix))
-        })?)?;
+    if args.markdown {
+        let own_screen = |own: &Machine| screen(own, &crate::resolve::repair::check(own, matrix));
+        output::stdout(&markdown(machine, own_screen)?)?;
     } else {
-        output::stdout(&text())?;
+        output::report(args.json, &report, || screen(machine, &report))?;
     }
     Ok(args.verdict(&report))
 }
@@ -124,67 +99,43 @@ fn check_machine(args: &Args, planner: &Planner, machine: &Machine) -> Result<Ve
 fn check_project(args: &Args, planner: &Planner, machine: &Machine) -> Result<Verdict> {
     let answer = planner.answer(&[machine])?;
     let (report, project) = (&answer.report, answer.summary.as_ref());
-    let shell = target::shell(args.shell, machine);
+    let shell = args.commands.shell(machine);
     let screen = |summary| render::project::screen(summary, report, machine, planner.matrix, shell);
     let text = || project.map(screen).unwrap_or_default();
-    if args.json {
-        output::report_json(
-            &Resolution {
-                report,
-                project,
-                rejected: None,
-            },
-            text,
-        )?;
-    } else {
-        output::stdout(&text())?;
-    }
+    let json = Resolution {
+        report,
+        project,
+        rejected: None,
+    };
+    output::report(args.json, &json, text)?;
     Ok(args.verdict(report))
 }
 
 fn check_fleet(args: &Args, planner: &Planner, fleet: &Fleet) -> Result<Verdict> {
     let matrix = planner.matrix;
     let has_project = planner.project.is_some();
-    let rules = if has_project {
-        crate::check::driver_findings
-    } else {
-        crate::check::findings
+    let symptoms = |machine: &Machine| match has_project {
+        true => crate::check::driver_findings(machine, matrix),
+        false => crate::check::findings(machine, matrix),
     };
     let judge = |machines: &[&Machine]| match machines {
-        [machine] if !has_project => Ok(crate::resolve::check_with(
-            machine,
-            matrix,
-            &planner.request,
-        )),
+        [machine] if !has_project => Ok(check_with(machine, matrix, &planner.request)),
         _ => planner.report(machines),
     };
-    let survey = cluster::check(
-        &fleet.machines,
-        matrix,
-        &planner.request.venvs_here,
-        &|machine| rules(machine, matrix),
-        &judge,
-    )?;
+    let venvs_here = &planner.request.venvs_here;
+    let survey = cluster::check(&fleet.machines, matrix, venvs_here, &symptoms, &judge)?;
     let project_of = |group: &Group| {
-        planner
-            .project
-            .as_ref()
-            .and_then(|_| planner.answer(group.samples.get(..1)?).ok()?.summary)
+        let sample = group.samples.get(..1).filter(|_| has_project)?;
+        planner.answer(sample).ok()?.summary
     };
-    let verdict_of = |group: &Group| {
-        project_of(group)
+    let verdict_of = |it: &Group| {
+        project_of(it)
             .iter()
             .map(render::project::verdict)
             .collect()
     };
-    let text = || {
-        render::cluster::check(
-            &survey,
-            matrix,
-            &|machine| target::shell(args.shell, machine),
-            &verdict_of,
-        )
-    };
+    let shell_of = |machine: &Machine| args.commands.shell(machine);
+    let text = || render::cluster::check(&survey, matrix, &shell_of, &verdict_of);
     if args.json {
         fleet.print_json(&survey, &project_of, text)?;
     } else {

@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use super::resolve::PlanArgs;
-use super::target::{self, Depth, ShellArg, TargetArgs};
+use super::commands::CommandArgs;
+use super::target::{self, Depth, TargetArgs};
 use super::{Verdict, output};
 use crate::base::error::{Error, Result};
 use crate::base::platform::Os;
 use crate::explain::explain_with;
-use crate::machine::{Fact, Machine};
+use crate::machine::Machine;
 use crate::matrix::Matrix;
 use crate::render::explanation::explanation;
 
@@ -35,25 +35,12 @@ pub(super) struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    /// Where PyTorch's wheel index is: URL/cu126/torch/ lists wheels
-    #[arg(
-        long,
-        value_name = "NAME|URL",
-        env = "ENVCHECK_MIRROR",
-        hide_env_values = true
-    )]
-    mirror: Option<String>,
-    /// Quote commands for this shell [default: the usual one on the log's system]
-    #[arg(long, value_enum)]
-    shell: Option<ShellArg>,
+    #[command(flatten)]
+    commands: CommandArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Verdict> {
-    let repair = PlanArgs {
-        mirror: args.mirror.clone(),
-        ..PlanArgs::default()
-    };
-    let repair = repair.request()?;
+    let repair = args.commands.request(None)?;
     let matrix = target::load_matrix();
     let file = args.file.as_deref().filter(|path| *path != Path::new("-"));
     let mut log = open(file)?;
@@ -68,14 +55,8 @@ pub(super) fn run(args: &Args) -> Result<Verdict> {
     } else {
         Os::Linux
     };
-    let mut reader = Machine::default();
-    reader.host.os = Fact::found(answer.os.unwrap_or(this_os), "the log");
-    let text = || explanation(&answer, target::shell(args.shell, &reader));
-    if args.json {
-        output::report_json(&answer, text)?;
-    } else {
-        output::stdout(&text())?;
-    }
+    let shell = args.commands.shell_on(answer.os.unwrap_or(this_os));
+    output::report(args.json, &answer, || explanation(&answer, shell))?;
     Ok(Verdict::problems_if(answer.report.has_errors()))
 }
 
@@ -97,11 +78,8 @@ fn open(file: Option<&Path>) -> Result<Box<dyn Read>> {
 
 fn given_machine(args: &Args, matrix: &Matrix) -> Result<Option<Machine>> {
     let is_given = args.here || args.python.is_some() || args.machine.is_some();
-    let target = TargetArgs {
-        python: args.python.clone(),
-        machine: args.machine.iter().cloned().collect(),
-        ..TargetArgs::default()
-    };
+    let mut target = TargetArgs::of_python(args.python.clone());
+    target.machine.extend(args.machine.clone());
     let machine = || target.one_machine(matrix, Depth::Everything);
     is_given.then(machine).transpose()
 }

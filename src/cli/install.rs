@@ -14,9 +14,11 @@ use crate::machine::{Fact, Machine, Origin, PythonEnv};
 use crate::matrix::Matrix;
 use crate::plan::shell::Shell;
 use crate::project::{Answer, Lists};
+use crate::render::style::prose;
 use crate::render::style::{FINE, HEADING, paint, wrap};
 use crate::render::{self, findings};
 use crate::report::Plan;
+use crate::system::install::Landed;
 use crate::system::install::{self, Installation, Progress};
 use crate::system::probe::Probe;
 use crate::system::verify::{Framework, Reach};
@@ -56,14 +58,14 @@ pub(super) fn run(args: &Args) -> Result<Verdict> {
     let mut planner = args.plan.project.planner(request, &args.target, &matrix)?;
     planner.solves |= !args.plan.project.no_solve && planner.uv.program().is_some();
     planner.options.lists = Lists::Written;
-    planner.request.target_flags = args.target.flags().filter(|_| planner.project.is_none());
+    planner.suggest_commands_for(&args.target);
     let mut targets = Targets::of(&args.target, &matrix, planner.depth())?;
     let answer = targets.plan(&mut planner)?;
     let machine = targets
         .machines
         .first()
         .ok_or_else(|| Error::new("there is no machine to plan for"))?;
-    let shell = target::shell(args.plan.shell, machine);
+    let shell = args.plan.commands.shell(machine);
     output::stdout(&render::project::reasons(&answer, shell, true))?;
     let request = &planner.request;
     let repairer = Repairer {
@@ -112,11 +114,8 @@ pub(super) fn run(args: &Args) -> Result<Verdict> {
         Repaired::Done => {}
     }
 
-    let readiness = targets
-        .obstacle
-        .clone()
-        .or(answer.incomplete.clone())
-        .map_or_else(|| args.check_ready(&installation), Err);
+    let obstacle = targets.obstacle.clone().or(answer.incomplete.clone());
+    let readiness = obstacle.map_or_else(|| args.check_ready(&installation), Err);
     if args.dry_run {
         if let Err(error) = readiness {
             output::note(&format!("A real run would stop here: {error}."));
@@ -135,12 +134,8 @@ pub(super) fn run(args: &Args) -> Result<Verdict> {
     // The question may have stood for hours, and the new environment's folder must still be free.
     installation.check_ready()?;
     super::lists::write(&answer.lists)?;
-    let landed = match installation.run(&|progress| show(&progress, shell)) {
-        Ok(landed) => landed,
-        Err(finding) => {
-            output::stderr(&format!("\n{}", findings::finding(&finding, shell)));
-            return Ok(Verdict::Problems);
-        }
+    let Some(landed) = carry_out(&installation, shell) else {
+        return Ok(Verdict::Problems);
     };
     output::stdout(&success(plan, landed.changed))?;
     if planner.project.is_some() && !landed.interrupted {
@@ -176,10 +171,8 @@ impl Args {
         planned_for: &Machine,
         matrix: &Matrix,
     ) -> Result<Verdict> {
-        let Some(path) = python
-            .and_then(install::location_of)
-            .filter(|_| !self.no_verify)
-        else {
+        let path = python.and_then(install::location_of);
+        let Some(path) = path.filter(|_| !self.no_verify) else {
             return Ok(Verdict::Fine);
         };
         if python.is_some_and(|python| python.only_found) && !self.yes {
@@ -188,11 +181,7 @@ impl Args {
             );
             return Ok(Verdict::Fine);
         }
-        let reach = if plan
-            .packages
-            .iter()
-            .any(|package| package.variant() == Some("cpu"))
-        {
+        let reach = if plan.packages.iter().any(|it| it.variant() == Some("cpu")) {
             Reach::Cpu
         } else if planned_for.origin == Origin::Probed {
             Reach::Gpus
@@ -205,11 +194,8 @@ impl Args {
         let frameworks =
             Framework::of_packages(names.chain(plan.compiles.iter().map(String::as_str)));
         output::stdout("\n")?;
-        verify::show(
-            &self.deadline.verify(frameworks, reach),
-            &probe.run()?,
-            matrix,
-        )
+        let verify = self.deadline.verify(frameworks, reach);
+        verify::show(&verify, &probe.run()?, matrix)
     }
 }
 
@@ -223,7 +209,7 @@ impl Targets {
             hardware.python = None;
         }
         let mut targets = Self {
-            machines: hardware.machines(matrix, depth)?,
+            machines: hardware.fleet(matrix, depth)?.machines,
             obstacle: None,
         };
         if has_snapshots && target.python.is_none() {
@@ -303,10 +289,7 @@ fn check_whole(machine: &Machine, planner: &Planner, shell: Shell) {
         Some(unmet) => {
             let found = crate::project::CONFLICT
                 .warning("Some installed packages do not have what they require.");
-            let found = unmet
-                .iter()
-                .take(10)
-                .fold(found, crate::report::Finding::with_evidence);
+            let found = found.with_all_evidence(unmet.iter().take(10));
             output::stderr(&findings::finding(&found, shell));
         }
     }
@@ -315,18 +298,25 @@ fn check_whole(machine: &Machine, planner: &Planner, shell: Shell) {
 /// Where the plan installs, and its commands.
 pub(super) fn proposal(installation: &Installation<'_>, shell: Shell) -> String {
     let plan = installation.plan;
-    let prefix = installation
-        .existing()
-        .and_then(|python| python.prefix.as_deref());
+    let prefix = installation.existing().and_then(|it| it.prefix.as_deref());
     let place = match &plan.new_environment {
         Some(name) => format!("the new environment {name}"),
         None => prefix.unwrap_or("the active environment").to_owned(),
     };
     if plan.satisfied {
-        return wrap("", 0, &format!("There is nothing to change in {place}."));
+        return prose(&format!("There is nothing to change in {place}."));
     }
     let lead = wrap(&paint(HEADING, "Into: "), 2, &place);
     format!("{lead}{}\n", findings::commands(&plan.steps, shell, 2))
+}
+
+/// None after a failure, which it has reported.
+pub(super) fn carry_out(installation: &Installation<'_>, shell: Shell) -> Option<Landed> {
+    let landed = installation.run(&|progress| show(&progress, shell));
+    if let Err(failure) = &landed {
+        output::stderr(&format!("\n{}", findings::finding(failure, shell)));
+    }
+    landed.ok()
 }
 
 pub(super) fn confirmed() -> Result<bool> {
@@ -345,17 +335,12 @@ pub(super) fn confirmed() -> Result<bool> {
 
 pub(super) fn show(progress: &Progress<'_>, shell: Shell) {
     match progress {
-        Progress::Fetching => {
-            output::note(
-                "Everything is downloaded first, so that a failure costs no working package.",
-            );
-        }
+        Progress::Fetching => output::note(
+            "Everything is downloaded first, so that a failure costs no working package.",
+        ),
         Progress::Running(step) => {
-            output::stderr(&format!(
-                "{} {}\n",
-                paint(HEADING, "Running"),
-                step.command(shell)
-            ));
+            let lead = paint(HEADING, "Running");
+            output::stderr(&format!("{lead} {}\n", step.command(shell)));
         }
         Progress::Finishing => {
             output::stderr("\n");
@@ -368,17 +353,12 @@ pub(super) fn show(progress: &Progress<'_>, shell: Shell) {
 }
 
 fn success(plan: &Plan, changed: bool) -> String {
-    let state = if changed {
-        "Installed"
-    } else {
-        "Nothing changed. Already installed:"
+    let state = match changed {
+        true => "Installed",
+        false => "Nothing changed. Already installed:",
     };
     let lead = format!("\n{} ", paint(FINE, state));
     let installed = wrap(&lead, 2, &format!("{}.", render::plan::packages(plan)));
-    let activation = plan.site.activation().into_iter();
-    let activation = activation.map(|command| format!("Enter the environment with `{command}`."));
-    installed
-        + &activation
-            .map(|line| wrap("", 0, &line))
-            .collect::<String>()
+    let enter = |command| prose(&format!("Enter the environment with `{command}`."));
+    installed + &plan.site.activation().map(enter).unwrap_or_default()
 }

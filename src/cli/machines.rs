@@ -41,30 +41,25 @@ impl Fleet {
         let mut places = Vec::new();
         let mut first_error = None;
         for path in paths {
-            let file = if path == Path::new("-") {
-                "stdin".to_owned()
-            } else {
-                printable(&path.display().to_string())
+            let file = match path == Path::new("-") {
+                true => "stdin".to_owned(),
+                false => printable(&path.display().to_string()),
             };
             let records = snapshot::read_all(&text_of(path)?);
             let is_alone = records.len() == 1;
             for (line, record) in records {
                 match record {
                     Ok(machine) => {
-                        places.push(if is_alone {
-                            file.clone()
-                        } else {
-                            format!("{file}:{line}")
+                        places.push(match is_alone {
+                            true => file.clone(),
+                            false => format!("{file}:{line}"),
                         });
                         fleet.machines.push(machine);
                     }
                     Err(error) => {
-                        fleet.unreadable.push(Unreadable {
-                            file: file.clone(),
-                            line,
-                            reason: error.to_string(),
-                        });
+                        let (file, reason) = (file.clone(), error.to_string());
                         first_error.get_or_insert_with(|| error.at(format!("{file}, line {line}")));
+                        fleet.unreadable.push(Unreadable { file, line, reason });
                     }
                 }
             }
@@ -162,10 +157,7 @@ fn text_of(path: &Path) -> Result<String> {
 }
 
 fn labels<'a>(machines: &[&'a Machine]) -> Vec<&'a str> {
-    machines
-        .iter()
-        .filter_map(|machine| machine.label())
-        .collect()
+    machines.iter().filter_map(|it| it.label()).collect()
 }
 
 #[derive(Serialize)]

@@ -1,15 +1,13 @@
 //! `envcheck matrix`.
 
 mod builds;
-mod frameworks;
+mod releases;
+mod row;
 mod show;
 mod update;
 
-use std::path::PathBuf;
-
 use super::{Verdict, output};
 use crate::base::error::Result;
-use crate::base::files;
 use crate::matrix::Overlay;
 
 #[derive(clap::Args)]
@@ -25,17 +23,7 @@ enum Command {
     /// Learn new builds from PyTorch's index, or install what `export` wrote elsewhere
     Update(update::Args),
     /// Write what updates have added, for `update --from` on a machine without a network
-    Export(ExportArgs),
-}
-
-#[derive(clap::Args)]
-struct ExportArgs {
-    /// Write this file in place of stdout
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Replace the file if it exists
-    #[arg(long, requires = "output")]
-    force: bool,
+    Export(output::Destination),
 }
 
 pub(super) fn run(args: &Args) -> Result<Verdict> {
@@ -47,14 +35,11 @@ pub(super) fn run(args: &Args) -> Result<Verdict> {
     Ok(Verdict::Fine)
 }
 
-fn export(args: &ExportArgs) -> Result<()> {
+fn export(to: &output::Destination) -> Result<()> {
     let stored = Overlay::stored()
         .map_err(|error| error.with_hint("`envcheck matrix update` replaces it"))?;
     if stored.records().is_empty() {
         output::note("No update has added a build on this machine, so the export holds none.");
     }
-    match &args.output {
-        Some(path) => files::write_atomically(path, stored.to_json().as_bytes(), args.force),
-        None => output::stdout(&stored.to_json()),
-    }
+    to.write(&stored.to_json())
 }

@@ -2,6 +2,7 @@
 
 mod all_envs;
 mod check;
+mod commands;
 mod explain;
 mod generate;
 mod install;
@@ -11,6 +12,7 @@ mod matrix;
 mod output;
 mod probe;
 mod project;
+mod project_files;
 mod repair;
 mod resolve;
 mod rules;

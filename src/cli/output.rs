@@ -1,10 +1,12 @@
 //! Writing to the terminal: data on stdout, everything else on stderr.
 
 use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
 use crate::base::error::{Error, Result};
+use crate::base::files::write_atomically;
 use crate::base::text::escape_non_ascii;
 use crate::render::style::{HEADING, WRONG, paint, wrap};
 
@@ -48,6 +50,17 @@ pub(super) fn report_json(report: &impl Serialize, text: impl FnOnce() -> String
     json(&WithText { report, text })
 }
 
+pub(super) fn report(
+    as_json: bool,
+    report: &impl Serialize,
+    text: impl FnOnce() -> String,
+) -> Result<()> {
+    match as_json {
+        true => report_json(report, text),
+        false => stdout(&text()),
+    }
+}
+
 pub(super) fn note(text: &str) {
     stderr(&wrap(&format!("{}: ", paint(HEADING, "note")), 2, text));
 }
@@ -56,5 +69,25 @@ pub(super) fn error(error: &Error) {
     stderr(&format!("{}: {error}\n", paint(WRONG, "error")));
     if let Some(hint) = error.hint() {
         stderr(&wrap(&format!("{}: ", paint(HEADING, "hint")), 2, hint));
+    }
+}
+
+/// The flags of a command whose data can go to a file.
+#[derive(clap::Args)]
+pub(super) struct Destination {
+    /// Write to this file in place of stdout
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Replace the file if it exists
+    #[arg(long, requires = "output")]
+    force: bool,
+}
+
+impl Destination {
+    pub(super) fn write(&self, text: &str) -> Result<()> {
+        match &self.output {
+            Some(path) => write_atomically(path, text.as_bytes(), self.force),
+            None => stdout(text),
+        }
     }
 }

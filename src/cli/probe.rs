@@ -17,30 +17,20 @@ pub(super) struct Args {
     /// A name for this machine among others. It is written as given, even if it is the host's
     #[arg(long, value_name = "NAME")]
     label: Option<String>,
-    /// Write to this file in place of stdout
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Replace the file if it exists
-    #[arg(long, requires = "output")]
-    force: bool,
+    #[command(flatten)]
+    to: output::Destination,
 }
 
 pub(super) fn run(args: &Args) -> Result<Verdict> {
-    let target = TargetArgs {
-        python: args.python.clone(),
-        ..TargetArgs::default()
-    };
+    let target = TargetArgs::of_python(args.python.clone());
     let mut machine = target.one_machine(&Matrix::embedded(), Depth::Everything)?;
     machine.label.clone_from(&args.label);
-    let json = if args.output.is_none() && std::io::stdout().is_terminal() {
+    let json = if args.to.output.is_none() && std::io::stdout().is_terminal() {
         machine.to_pretty_json()
     } else {
         machine.to_json()
     };
     let text = crate::base::text::escape_non_ascii(&json) + "\n";
-    match &args.output {
-        Some(path) => crate::base::files::write_atomically(path, text.as_bytes(), args.force)?,
-        None => output::stdout(&text)?,
-    }
+    args.to.write(&text)?;
     Ok(Verdict::Fine)
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::install::{confirmed, proposal, show};
+use super::install::{carry_out, confirmed, proposal, show};
 use super::output;
 use crate::base::error::Result;
 use crate::base::id;
@@ -15,9 +15,8 @@ use crate::render::style::{FINE, HEADING, paint, wrap};
 use crate::report::Topic;
 use crate::report::{Finding, Plan, Report, Severity};
 use crate::resolve::Request;
-use crate::resolve::check_with;
-use crate::system::install::{Installation, Progress, Repair, RepairResult, Repairs};
-use crate::system::probe::Probe;
+use crate::resolve::repair::check_with_every_fix;
+use crate::system::install::{Installation, Repair, RepairResult, Repairs};
 
 /// A search for a release that fits takes one round for each.
 const MOST_ROUNDS: usize = 60;
@@ -80,20 +79,15 @@ impl Repairer<'_> {
             if lock.is_none() && (installation.is_some() || !pending.is_empty()) {
                 lock = Some(repairs.lock()?);
             }
-            let tell = |progress: Progress<'_>| show(&progress, self.shell);
+
             if let Some(installation) = installation {
                 installation.check_ready()?;
                 plans.push(installation.plan.clone());
-                match installation.run(&tell) {
-                    Ok(landed) if !landed.interrupted => {}
-                    Ok(_) => return Ok(Repaired::Unfinished),
-                    Err(finding) => {
-                        output::stderr(&format!("\n{}", findings::finding(&finding, self.shell)));
-                        return Ok(Repaired::Unfinished);
-                    }
+                if carry_out(&installation, self.shell).is_none_or(|landed| landed.interrupted) {
+                    return Ok(Repaired::Unfinished);
                 }
             } else if let Some(repair) = pending.first() {
-                match repairs.run(repair, &tell) {
+                match repairs.run(repair, &|progress| show(&progress, self.shell)) {
                     RepairResult::Done => {}
                     RepairResult::Failed(why) => {
                         output::note(&format!("That repair failed: {why}."))
@@ -116,16 +110,11 @@ impl Repairer<'_> {
 
     /// None where the environment is not one that envcheck may change.
     fn check(&self) -> Result<Option<(Machine, Report)>> {
-        let mut probe = self
-            .python_path
-            .map_or_else(Probe::new, |path| Probe::new().python(path));
+        let mut probe = super::target::probe_of(self.python_path);
         probe.skip_driver = true;
         let here = probe.run()?;
         let prefix = |machine: &Machine| machine.python.known()?.prefix.clone();
-        let is_managed = here
-            .python
-            .known()
-            .is_none_or(|python| python.externally_managed);
+        let is_managed = here.python.known().is_none_or(|it| it.externally_managed);
         if is_managed || prefix(&here) != prefix(self.machine) {
             return Ok(None);
         }
@@ -138,20 +127,15 @@ impl Repairer<'_> {
             mirror: self.request.mirror.clone(),
             ..Request::new()
         };
-        let report = check_with(&machine, self.matrix, &request);
+        let report = check_with_every_fix(&machine, self.matrix, &request);
         Ok(Some((machine, report)))
     }
 
     /// `check`'s own plan, unless it would undo what the user has asked for.
     fn plan_in<'r>(&self, report: &'r Report) -> Option<&'r Plan> {
-        let adds_torch = report
-            .findings
-            .iter()
-            .any(|finding| finding.id == id::TORCH_MISSING);
-        let plan = report
-            .plan()
-            .filter(|plan| plan.new_environment.is_none() && !adds_torch);
-        plan.filter(|plan| self.is_bare || plan.replaces.is_empty())
+        let adds_torch = report.findings.iter().any(|it| it.id == id::TORCH_MISSING);
+        let plan = report.plan().filter(|it| it.new_environment.is_none());
+        plan.filter(|plan| !adds_torch && (self.is_bare || plan.replaces.is_empty()))
     }
 
     fn propose(
@@ -176,38 +160,26 @@ impl Repairer<'_> {
 
     fn conclude(&self, report: &Report, has_run: bool, changes: &[String]) -> Result<Repaired> {
         if !changes.is_empty() {
-            output::stdout(&wrap(
-                "\nNow installed: ",
-                2,
-                &format!("{}.", list(changes, "and")),
-            ))?;
+            let changes = format!("{}.", list(changes, "and"));
+            output::stdout(&wrap("\nNow installed: ", 2, &changes))?;
         }
-        let errors: Vec<Finding> = faults(report)
-            .filter(|it| it.severity == Severity::Error)
-            .cloned()
-            .collect();
+        let errors: Vec<Finding> = faults(report).filter(|it| it.is_error()).cloned().collect();
         if errors.is_empty() && has_run {
             let lead = format!("\n{} ", paint(FINE, "Repaired."));
-            output::stdout(&wrap(
-                &lead,
-                2,
-                "The packages were checked again, and have no error.",
-            ))?;
+            let text = "The packages were checked again, and have no error.";
+            output::stdout(&wrap(&lead, 2, text))?;
             return Ok(Repaired::Done);
         }
         // What was asked for by name may be what `check` calls a fault, such as a CPU build.
         let is_own_choice = |finding: &Finding| !self.is_bare && finding.wants_plan;
         if errors.iter().all(is_own_choice) {
-            return Ok(if has_run {
-                Repaired::Done
-            } else {
-                Repaired::NothingToDo
+            return Ok(match has_run {
+                true => Repaired::Done,
+                false => Repaired::NothingToDo,
             });
         }
-        output::stdout(&format!(
-            "\nThis is still wrong:\n\n{}",
-            findings::findings(&errors, self.shell)
-        ))?;
+        let errors = findings::findings(&errors, self.shell);
+        output::stdout(&format!("\nThis is still wrong:\n\n{errors}"))?;
         Ok(match (self.is_bare, self.dry_run) {
             (true, false) => Repaired::Unfinished,
             _ => Repaired::Done,
@@ -217,13 +189,9 @@ impl Repairer<'_> {
 
 /// What is wrong with the installed packages, as opposed to the machine.
 fn faults(report: &Report) -> impl Iterator<Item = &Finding> {
+    use Topic::{Libraries, Others, Packages, Torch};
     report.findings.iter().filter(|finding| {
-        let topics = [
-            Topic::Torch,
-            Topic::Libraries,
-            Topic::Others,
-            Topic::Packages,
-        ];
-        finding.severity != Severity::Info && finding.topic.is_some_and(|it| topics.contains(&it))
+        finding.severity != Severity::Info
+            && matches!(finding.topic, Some(Torch | Libraries | Others | Packages))
     })
 }

@@ -1,12 +1,13 @@
 //! `envcheck resolve`, and the flags that shape a plan.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::commands::{CommandArgs, InstallerArg};
 use super::machines::Fleet;
 use super::project::{Planner, ProjectArgs};
-use super::target::{self, ShellArg, TargetArgs};
+use super::target::{self, TargetArgs};
 use super::{Verdict, lists, output};
 use crate::base::error::{Error, Result};
 use crate::base::text::{list, nearest};
@@ -54,7 +55,7 @@ pub(super) struct Args {
     target: TargetArgs,
 }
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub(super) struct PlanArgs {
     /// pip requirements, such as torch==2.5.1 or torchaudio [default: the installed torch family, or
     /// torch torchvision]
@@ -78,29 +79,10 @@ pub(super) struct PlanArgs {
     /// Compile this package against the planned torch, for the target GPUs. Repeatable
     #[arg(long, value_name = "NAME|PATH|URL", help_heading = "Plan")]
     pub build: Vec<String>,
-    /// Where PyTorch's wheel index is: URL/cu126/torch/ lists wheels
-    #[arg(
-        long,
-        value_name = "NAME|URL",
-        env = "ENVCHECK_MIRROR",
-        hide_env_values = true,
-        help_heading = "Plan"
-    )]
-    pub mirror: Option<String>,
-    /// Quote commands for this shell [default: bash for Linux, powershell for Windows]
-    #[arg(long, value_enum, help_heading = "Plan")]
-    pub shell: Option<ShellArg>,
+    #[command(flatten)]
+    pub commands: CommandArgs,
     #[command(flatten)]
     pub project: ProjectArgs,
-}
-
-#[derive(Debug, Clone, Copy, clap::ValueEnum)]
-pub(super) enum InstallerArg {
-    Pip,
-    Uv,
-    Conda,
-    Mamba,
-    Micromamba,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -114,44 +96,17 @@ pub(super) enum Format {
 
 impl PlanArgs {
     pub(super) fn request(&self) -> Result<Request> {
-        let mut request = self
-            .specs
-            .iter()
-            .try_fold(Request::new(), |request, spec| request.package(spec))?;
+        let mut request = self.commands.request(self.installer)?;
+        for spec in &self.specs {
+            request = request.package(spec)?;
+        }
         if let Some(variant) = self.variant.as_deref().or(self.cpu.then_some("cpu")) {
             request = request.variant(variant)?;
         }
-        if let Some(mirror) = &self.mirror {
-            request = request.mirror(mirror)?;
+        for source in &self.build {
+            request = request.build(source)?;
         }
-        request.installer = self.installer.map(|installer| match installer {
-            InstallerArg::Pip => Installer::Pip,
-            InstallerArg::Uv => Installer::Uv,
-            InstallerArg::Conda => Installer::Conda,
-            InstallerArg::Mamba => Installer::Mamba,
-            InstallerArg::Micromamba => Installer::Micromamba,
-        });
-        request = self
-            .build
-            .iter()
-            .try_fold(request.in_current_folder(), |request, source| {
-                request.build(source)
-            })?;
-        request.upgrade = self.upgrade;
-        request.third_party = self.third_party;
-        // A new environment must never land on one that is already there.
-        let folders = std::iter::once(".venv".to_owned())
-            .chain((2..100).map(|number| format!(".venv{number}")));
-        let names = Path::new(".")
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|entry| entry.file_name().into_string().ok());
-        request.venvs_here = names.filter(|name| name.starts_with(".venv")).collect();
-        request.venv_folder = folders
-            .into_iter()
-            .find(|folder| !request.venvs_here.contains(folder));
+        (request.upgrade, request.third_party) = (self.upgrade, self.third_party);
         Ok(request)
     }
 }
@@ -230,7 +185,7 @@ pub(super) fn run(args: &Args) -> Result<Verdict> {
     }
     if let Some(machine) = fleet.only().filter(|_| args.for_label.is_none()) {
         planner.options.why = args.why;
-        planner.request.target_flags = args.target.flags().filter(|_| planner.project.is_none());
+        planner.suggest_commands_for(&args.target);
         if !is_image {
             planner.options.lists = lists::by_this_command(planner.solves);
         }
@@ -244,11 +199,8 @@ pub(super) fn run(args: &Args) -> Result<Verdict> {
         Some(label) => {
             let group = group_with(label, &survey)?;
             let plan = group.report.plan();
-            args.show(
-                &planner,
-                &group.samples,
-                plan.and_then(|plan| plan.new_environment.as_deref()),
-            )
+            let environment = plan.and_then(|plan| plan.new_environment.as_deref());
+            args.show(&planner, &group.samples, environment)
         }
         None => args.show_groups(&planner, &fleet, &survey),
     }
@@ -256,11 +208,7 @@ pub(super) fn run(args: &Args) -> Result<Verdict> {
 
 impl Args {
     fn protect_inputs(&self, planner: &Planner) -> Result<()> {
-        let Some(written) = self
-            .output
-            .as_ref()
-            .and_then(|path| path.canonicalize().ok())
-        else {
+        let Some(Ok(written)) = self.output.as_ref().map(|path| path.canonicalize()) else {
             return Ok(());
         };
         let documents = planner
@@ -281,9 +229,8 @@ impl Args {
     }
 
     fn shell_for(&self, machines: &[&Machine]) -> Shell {
-        machines.first().map_or(Shell::Bash, |machine| {
-            target::shell(self.plan.shell, machine)
-        })
+        let shell = |machine: &&Machine| self.plan.commands.shell(machine);
+        machines.first().map_or(Shell::Bash, shell)
     }
 
     /// `environment` is the name that these machines' new environment has among several groups.
@@ -316,80 +263,37 @@ impl Args {
 
     /// Commands come under a comment that names their machines, unless they are for all.
     fn show_groups(&self, planner: &Planner, fleet: &Fleet, survey: &Survey) -> Result<Verdict> {
-        let served = survey
-            .groups
-            .iter()
-            .filter(|group| group.report.plan.is_some());
-        let mut answers = Vec::new();
-        for group in served {
-            let answer = planner.answer(&group.samples)?;
-            answers.push((
-                group,
-                Answer {
-                    report: group.report.clone(),
-                    ..answer
-                },
-            ));
-        }
-        let mut pieces = Vec::new();
-        for (group, answer) in &answers {
+        let with_commands = self.format == Format::Command;
+        let (mut answers, mut pieces, mut plans) = (Vec::new(), Vec::new(), Vec::new());
+        for group in survey.planned() {
+            let mut answer = planner.answer(&group.samples)?;
+            answer.report = group.report.clone();
             let shell = self.shell_for(&group.samples);
-            let mark = if shell == Shell::Cmd && self.format == Format::Command {
-                "rem"
-            } else {
-                "#"
+            let title = match (shell, cluster::plain_names(&group.members)) {
+                _ if survey.report.plan.is_some() => String::new(),
+                (Shell::Cmd, names) if with_commands => format!("rem For {names}\n"),
+                (_, names) => format!("# For {names}\n"),
             };
-            let title = survey
-                .report
-                .plan
-                .is_none()
-                .then(|| format!("{mark} For {}\n", cluster::plain_names(&group.members)));
-            pieces.extend(
-                self.format
-                    .contents(answer, shell)?
-                    .map(|contents| title.unwrap_or_default() + &contents),
-            );
+            pieces.extend(self.format.contents(&answer, shell)?.map(|it| title + &it));
+            let advice = render::project::advice(&answer, shell, with_commands);
+            plans.push((group, advice));
+            answers.push((group, answer));
         }
-        let answer_of = |wanted: &Group| {
-            answers
-                .iter()
-                .find(|(group, _)| std::ptr::eq(*group, wanted))
-                .map(|(_, answer)| answer)
-        };
-        let of_plan = |group: &Group| {
-            let answer = answer_of(group);
-            answer
-                .map(|answer| {
-                    render::project::advice(
-                        answer,
-                        self.shell_for(&group.samples),
-                        self.format == Format::Command,
-                    )
-                })
-                .unwrap_or_default()
-        };
-        let mut reasons = render::cluster::reasons(
-            survey,
-            planner.matrix,
-            &|machine| self.shell_for(&[machine]),
-            &of_plan,
-        );
-        let fits_one_output =
-            pieces.len() == 1 || (pieces.len() > 1 && self.format == Format::Command);
+        let shell_of = |machine: &Machine| self.plan.commands.shell(machine);
+        let mut reasons = render::cluster::reasons(survey, planner.matrix, &shell_of, &plans);
+        let fits_one_output = pieces.len() == 1 || (pieces.len() > 1 && with_commands);
         if pieces.len() > 1 {
-            let lead = if fits_one_output {
-                ""
-            } else {
-                "One file cannot hold several plans. "
-            };
-            reasons +=
-                &format!("{lead}`--for LABEL` prints the plan of that machine's group alone.\n\n");
+            if !fits_one_output {
+                reasons += "One file cannot hold several plans. ";
+            }
+            reasons += "`--for LABEL` prints the plan of that machine's group alone.\n\n";
         }
         let contents = fits_one_output.then(|| pieces.join("\n"));
-        let project_of = |group: &Group| answer_of(group)?.summary.clone();
-        let exact = answers
-            .first()
-            .and_then(|(_, answer)| exact_bytes(planner, answer));
+        let project_of = |wanted: &Group| {
+            let own = answers.iter().find(|(it, _)| std::ptr::eq(*it, wanted));
+            own?.1.summary.clone()
+        };
+        let exact = answers.first().and_then(|(_, it)| exact_bytes(planner, it));
         self.deliver(&reasons, contents.as_deref(), exact, |text| {
             fleet.print_json(survey, &project_of, || text)
         })?;
@@ -433,29 +337,18 @@ impl Args {
 /// The revised file in the encoding of the project's own.
 fn exact_bytes(planner: &Planner, answer: &Answer) -> Option<Vec<u8>> {
     let text = answer.contents.as_ref()?.exact.as_ref()?;
-    Some(
-        planner
-            .project
-            .as_ref()?
-            .in_own_bytes(text, &planner.original),
-    )
+    let project = planner.project.as_ref()?;
+    Some(project.in_own_bytes(text, &planner.original))
 }
 
 fn group_with<'s, 'm>(label: &str, survey: &'s Survey<'m>) -> Result<&'s Group<'m>> {
     let labels = |group: &'s Group<'m>| group.members.iter().filter_map(|machine| machine.label());
-    let found = survey
-        .groups
-        .iter()
-        .find(|group| labels(group).any(|own| own == label));
-    found.ok_or_else(|| {
-        let near = list(
-            nearest(label, survey.groups.iter().flat_map(labels), 3),
-            "or",
-        );
-        let hint = if near.is_empty() {
-            "`envcheck probe --label` names a machine".to_owned()
-        } else {
-            format!("did you mean {near}?")
+    let has_it = |group: &&'s Group<'m>| labels(group).any(|own| own == label);
+    survey.groups.iter().find(has_it).ok_or_else(|| {
+        let near = nearest(label, survey.groups.iter().flat_map(labels), 3);
+        let hint = match near.is_empty() {
+            true => "`envcheck probe --label` names a machine".to_owned(),
+            false => format!("did you mean {}?", list(near, "or")),
         };
         Error::new(format!("no snapshot has the label `{label}`")).with_hint(hint)
     })

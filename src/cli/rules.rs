@@ -22,77 +22,33 @@ pub(super) struct Args {
 }
 
 /// For the ids whose cases each have a narrower title.
-const TITLES: &[(FindingId, &str)] = &[
-    (
-        id::COMPANION_VERSION_MISMATCH,
-        "Packages that must be of one release or CUDA variant are not",
-    ),
-    (
-        id::CPU_ONLY_BUILD,
-        "The installed build has no CUDA, so it cannot use the GPU",
-    ),
-    (
-        id::CUDA_LIBRARY_MISSING,
-        "A CUDA library is missing, or not where the loader looks",
-    ),
-    (
-        id::CUDNN_VERSION_CONFLICT,
-        "A framework would load a cuDNN that does not suit it",
-    ),
-    (
-        id::DRIVER_TOO_OLD,
-        "The driver is too old for the GPU, or for a package's CUDA",
-    ),
-    (
-        id::EXECUTABLE_STACK,
-        "A package asks for an executable stack, which a new glibc refuses",
-    ),
-    (
-        id::EXTENSION_ABI_MISMATCH,
-        "A compiled package was built for another torch or CUDA",
-    ),
-    (id::GPU_HIDDEN, "The process is not given the GPU"),
-    (
-        id::GPU_TOO_NEW_FOR_BUILD,
-        "A package is older than the GPU, and has no code for it",
-    ),
-    (
-        id::GPU_TOO_OLD_FOR_BUILD,
-        "A package does not support a GPU this old",
-    ),
-    (
-        id::HOST_COMPILER_MISSING,
-        "There is no C or C++ compiler to compile with",
-    ),
-    (
-        id::NUMPY_ABI_MISMATCH,
-        "A compiled package was built for another NumPy",
-    ),
-    (
-        id::PACKAGE_DAMAGED,
-        "Some of a package's files are missing or cut short",
-    ),
-    (
-        id::PACKAGE_SHADOWED,
-        "Something else is imported in place of an installed package",
-    ),
-    (
-        id::PTX_TOO_NEW_FOR_DRIVER,
-        "The driver cannot compile a package's PTX",
-    ),
-    (
-        id::REQUIREMENTS_CONFLICT,
-        "Some requirements cannot be installed together",
-    ),
-    (
-        id::SYSTEM_LIBRARY_MISSING,
-        "A package needs a library of the system that is missing or too old",
-    ),
-    (
-        id::WINDOWS_DLL_MISSING,
-        "A DLL that a framework needs is missing or too old",
-    ),
-];
+fn broad_title(id: FindingId) -> Option<&'static str> {
+    Some(match id {
+        id::COMPANION_VERSION_MISMATCH => {
+            "Packages that must be of one release or CUDA variant are not"
+        }
+        id::CPU_ONLY_BUILD => "The installed build has no CUDA, so it cannot use the GPU",
+        id::CUDA_LIBRARY_MISSING => "A CUDA library is missing, or not where the loader looks",
+        id::CUDNN_VERSION_CONFLICT => "A framework would load a cuDNN that does not suit it",
+        id::DRIVER_TOO_OLD => "The driver is too old for the GPU, or for a package's CUDA",
+        id::EXECUTABLE_STACK => "A package asks for an executable stack, which a new glibc refuses",
+        id::EXTENSION_ABI_MISMATCH => "A compiled package was built for another torch or CUDA",
+        id::GPU_HIDDEN => "The process is not given the GPU",
+        id::GPU_TOO_NEW_FOR_BUILD => "A package is older than the GPU, and has no code for it",
+        id::GPU_TOO_OLD_FOR_BUILD => "A package does not support a GPU this old",
+        id::HOST_COMPILER_MISSING => "There is no C or C++ compiler to compile with",
+        id::NUMPY_ABI_MISMATCH => "A compiled package was built for another NumPy",
+        id::PACKAGE_DAMAGED => "Some of a package's files are missing or cut short",
+        id::PACKAGE_SHADOWED => "Something else is imported in place of an installed package",
+        id::PTX_TOO_NEW_FOR_DRIVER => "The driver cannot compile a package's PTX",
+        id::REQUIREMENTS_CONFLICT => "Some requirements cannot be installed together",
+        id::SYSTEM_LIBRARY_MISSING => {
+            "A package needs a library of the system that is missing or too old"
+        }
+        id::WINDOWS_DLL_MISSING => "A DLL that a framework needs is missing or too old",
+        _ => return None,
+    })
+}
 
 pub(super) fn run(args: &Args) -> Result<Verdict> {
     let mut entries = entries();
@@ -116,15 +72,12 @@ pub(super) fn run(args: &Args) -> Result<Verdict> {
 
 /// By class, then by id. Several rules, and a cause in logs, can share an id.
 fn entries() -> Vec<Entry> {
-    let mut entries: BTreeMap<String, Entry> = BTreeMap::new();
-    let mut add = |id: &str, class: Class, part: Part, sources: &[&str]| {
-        let entry = entries.entry(id.to_owned()).or_insert_with(|| Entry {
-            id: id.to_owned(),
+    let mut entries: BTreeMap<FindingId, Entry> = BTreeMap::new();
+    let mut add = |id: FindingId, class: Class, part: Part, sources: &[&str]| {
+        let entry = entries.entry(id).or_insert_with(|| Entry {
+            id: id.to_string(),
             class,
-            title: TITLES
-                .iter()
-                .find(|(own, _)| own.as_str() == id)
-                .map_or_else(|| part.title.clone(), |(_, title)| (*title).to_owned()),
+            title: broad_title(id).unwrap_or(&part.title).to_owned(),
             parts: Vec::new(),
             sources: Vec::new(),
         });
@@ -135,34 +88,21 @@ fn entries() -> Vec<Entry> {
             }
         }
     };
+    let machine = crate::check::rules().map(|rule| (Seen::Machine, rule));
     let others = [
         (Seen::Machine, crate::cluster::RULES),
         (Seen::Project, crate::project::RULES),
         (Seen::Install, crate::system::install::RULES),
         (Seen::Verify, crate::system::verify::RULES),
     ];
-    let others = others
-        .into_iter()
-        .flat_map(|(seen, rules)| rules.iter().map(move |rule| (seen, rule)));
-    for (seen, rule) in crate::check::rules()
-        .map(|rule| (Seen::Machine, rule))
-        .chain(others)
-    {
-        add(
-            &rule.id,
-            rule.class,
-            Part::new(seen, rule.title, rule.explanation),
-            rule.sources,
-        );
+    let others = others.map(|(seen, rules)| rules.iter().map(move |rule| (seen, rule)));
+    for (seen, rule) in machine.chain(others.into_iter().flatten()) {
+        let part = Part::new(seen, rule.title, rule.explanation);
+        add(rule.id, rule.class, part, rule.sources);
     }
     for cause in crate::explain::causes() {
-        let sources: Vec<&str> = cause.sources.iter().map(String::as_str).collect();
-        add(
-            &cause.id,
-            cause.class,
-            Part::new(Seen::Log, &cause.title, &cause.explanation),
-            &sources,
-        );
+        let part = Part::new(Seen::Log, &cause.summary, &cause.explanation());
+        add(cause.id, cause.class, part, &cause.sources());
     }
     let mut entries: Vec<Entry> = entries.into_values().collect();
     entries.sort_by_key(|entry| entry.class as u8);
@@ -175,10 +115,8 @@ fn choose(mut entries: Vec<Entry>, given: &str) -> Result<Entry> {
         return Ok(entries.swap_remove(index));
     }
     let ids = entries.iter().map(|entry| entry.id.as_str());
-    let mut near: Vec<&str> = ids
-        .clone()
-        .filter(|known| id.len() > 2 && known.contains(&id))
-        .collect();
+    let has_it = |known: &&str| id.len() > 2 && known.contains(&id);
+    let mut near: Vec<&str> = ids.clone().filter(has_it).collect();
     if near.is_empty() {
         near = nearest(&id, ids, 3);
     }

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use super::machines::Fleet;
 use super::output;
 use crate::base::error::{Error, Result};
-use crate::base::platform::Os;
+use crate::base::version::PythonVersion;
 use crate::machine::{Fact, Machine};
 use crate::matrix::Matrix;
-use crate::plan::shell::Shell;
 use crate::resolve::Description;
 use crate::system::probe::Probe;
 
@@ -58,6 +57,13 @@ pub(super) enum Depth {
 }
 
 impl TargetArgs {
+    pub(super) fn of_python(python: Option<PathBuf>) -> Self {
+        Self {
+            python,
+            ..Self::default()
+        }
+    }
+
     /// The machines that the flags mean, and the lines of `--machine` that could not be read.
     pub(super) fn fleet(&self, matrix: &Matrix, depth: Depth) -> Result<Fleet> {
         let description = self.description();
@@ -80,14 +86,9 @@ impl TargetArgs {
         Ok(fleet)
     }
 
-    /// Never none.
-    pub(super) fn machines(&self, matrix: &Matrix, depth: Depth) -> Result<Vec<Machine>> {
-        Ok(self.fleet(matrix, depth)?.machines)
-    }
-
     /// The one machine of a command that cannot work on several.
     pub(super) fn one_machine(&self, matrix: &Matrix, depth: Depth) -> Result<Machine> {
-        match <[Machine; 1]>::try_from(self.machines(matrix, depth)?) {
+        match <[Machine; 1]>::try_from(self.fleet(matrix, depth)?.machines) {
             Ok([machine]) => Ok(machine),
             Err(many) => Err(Error::new(format!(
                 "this works on one machine, and --machine gave {}",
@@ -111,11 +112,6 @@ impl TargetArgs {
 
     /// As they were given. None where they could not be given again.
     pub(super) fn flags(&self) -> Option<Vec<(&'static str, String)>> {
-        let text = |path: &PathBuf| {
-            path.to_str()
-                .filter(|path| *path != "-" && !path.starts_with("/dev/"))
-                .map(String::from)
-        };
         let single = [
             ("--driver", &self.driver),
             ("--cuda", &self.cuda),
@@ -124,15 +120,14 @@ impl TargetArgs {
             ("--glibc", &self.glibc),
             ("--jetpack", &self.jetpack),
         ];
-        let mut flags: Vec<_> = self.gpu.iter().map(|gpu| ("--gpu", gpu.clone())).collect();
-        flags.extend(
-            single
-                .into_iter()
-                .filter_map(|(flag, value)| Some((flag, value.clone()?))),
-        );
+        let mut flags = Vec::from_iter(self.gpu.iter().map(|gpu| ("--gpu", gpu.clone())));
+        for (flag, value) in single {
+            flags.extend(value.clone().map(|value| (flag, value)));
+        }
         let paths = self.machine.iter().map(|path| ("--machine", path));
         for (flag, path) in paths.chain(self.python.iter().map(|path| ("--python", path))) {
-            flags.push((flag, text(path)?));
+            let is_reusable = |path: &&str| *path != "-" && !path.starts_with("/dev/");
+            flags.push((flag, path.to_str().filter(is_reusable)?.to_owned()));
         }
         Some(flags)
     }
@@ -142,10 +137,8 @@ impl TargetArgs {
         let text = self.python.as_ref()?.to_str()?;
         let is_numeric =
             text.starts_with(|c: char| c.is_ascii_digit()) && !text.contains(['/', '\\']);
-        (is_numeric
-            && (text.parse::<crate::base::version::PythonVersion>().is_ok()
-                || !Path::new(text).exists()))
-        .then_some(text)
+        (is_numeric && (text.parse::<PythonVersion>().is_ok() || !Path::new(text).exists()))
+            .then_some(text)
     }
 
     pub(super) fn python_path(&self) -> Option<&Path> {
@@ -167,14 +160,9 @@ impl TargetArgs {
         probe.skip_python = description.python.is_some();
         probe.skip_driver = is_elsewhere || description.names_driver();
         // An environment for this computer's own system is examined here, wherever it is to run.
-        let is_own = |stated: &Option<String>, own: &str| {
-            stated
-                .as_ref()
-                .is_none_or(|it| it.eq_ignore_ascii_case(own))
-        };
-        let is_alike = is_own(&description.os, OS)
-            && is_own(&description.arch, ARCH)
-            && description.glibc.is_none();
+        let is_own =
+            |stated: &Option<String>, own| stated.iter().all(|it| it.eq_ignore_ascii_case(own));
+        let is_alike = is_own(&self.os, OS) && is_own(&self.arch, ARCH) && self.glibc.is_none();
         probe.for_planning = (is_elsewhere && !is_alike) || depth != Depth::Everything;
         probe.with_compilers = depth == Depth::Compiling;
         let mut machine = probe.run()?;
@@ -213,25 +201,6 @@ pub(super) fn probe_of(python: Option<&Path>) -> Probe {
         probe.on_wait = Some(output::note);
     }
     probe
-}
-
-#[derive(Debug, Clone, Copy, clap::ValueEnum)]
-pub(super) enum ShellArg {
-    #[value(alias = "sh", alias = "zsh")]
-    Bash,
-    #[value(alias = "pwsh")]
-    Powershell,
-    Cmd,
-}
-
-/// The shell that was asked for, or the usual one on the machine.
-pub(super) fn shell(asked: Option<ShellArg>, machine: &Machine) -> Shell {
-    match asked {
-        Some(ShellArg::Bash) => Shell::Bash,
-        Some(ShellArg::Powershell) => Shell::PowerShell,
-        Some(ShellArg::Cmd) => Shell::Cmd,
-        None => Shell::usual_on(machine.host.os.get().unwrap_or(Os::Linux)),
-    }
 }
 
 /// The matrix with the user's updates. What it has to say of itself goes to stderr.

@@ -10,7 +10,9 @@ use crate::base::error::Result;
 use crate::base::text::{list, printable};
 use crate::machine::Machine;
 use crate::matrix::Matrix;
-use crate::render::style::{DOUBTFUL, FINE, HEADING, WRONG, paint, wrap};
+use crate::plan::shell::Shell;
+use crate::render::style::{DOUBTFUL, FINE, HEADING, WRONG, paint};
+use crate::render::style::{paragraphs, prose};
 use crate::render::{findings, plan};
 use crate::report::Report;
 use crate::system::install::interrupt;
@@ -98,16 +100,13 @@ pub(super) fn show(verify: &Verify, machine: &Machine, matrix: &Matrix) -> Resul
         let _ = output::stdout(&(text + &row(trial)));
     })?;
 
-    let shell = target::shell(None, machine);
-    let mut parts = Vec::new();
-    if !report.findings.is_empty() {
-        parts.push(findings::findings(&report.findings, shell));
-    }
+    let shell = Shell::usual_on(machine.host.platform().os);
+    let mut parts = vec![findings::findings(&report.findings, shell)];
     parts.extend(report.plan.iter().map(|fix| plan::plan(fix, shell)));
     if !report.has_errors() {
-        parts.push(wrap("", 0, &success(&trials, verify.reach, machine)));
+        parts.push(prose(&success(&trials, verify.reach, machine)));
     }
-    output::stdout(&format!("\n{}", parts.join("\n")))?;
+    output::stdout(&format!("\n{}", paragraphs(parts)))?;
     Ok(Verdict::problems_if(report.has_errors()))
 }
 
@@ -120,11 +119,8 @@ fn row(trial: &Trial) -> String {
     // A failure's detail is quoted in its finding.
     let detail = trial.detail.as_deref().filter(|_| !trial.is_failure());
     let line = format!("{:22} {}", trial.name, detail.unwrap_or_default());
-    format!(
-        "  {} {}\n",
-        paint(style, &format!("{word:7}")),
-        line.trim_end()
-    )
+    let word = paint(style, &format!("{word:7}"));
+    format!("  {word} {}\n", line.trim_end())
 }
 
 fn success(trials: &[Trial], reach: Reach, machine: &Machine) -> String {

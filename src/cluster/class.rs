@@ -1,17 +1,16 @@
 //! Machines that have the same faults and can run the same builds.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::mem::discriminant;
 
-use super::gist;
+use super::{gist, grouped};
 use crate::base::version::{CudaVersion, PythonVersion};
 use crate::compat::{Target, driver_fit};
 use crate::machine::Machine;
 use crate::matrix::Matrix;
 use crate::report::Finding;
 
-pub(super) struct Class<'a> {
+pub(super) struct MachineClass<'a> {
     pub members: Vec<&'a Machine>,
     /// The member with the oldest driver.
     pub sample: &'a Machine,
@@ -23,29 +22,19 @@ pub(super) fn classes<'a>(
     machines: &'a [Machine],
     matrix: &Matrix,
     symptoms: &dyn Fn(&Machine) -> Vec<Finding>,
-) -> Vec<Class<'a>> {
-    let mut classes: Vec<Class> = Vec::new();
-    let mut places = HashMap::new();
-    for machine in machines {
-        let symptoms = symptoms(machine);
-        let gists: Vec<_> = symptoms.iter().map(gist).collect();
-        let place = *places
-            .entry((hardware(machine, matrix), environment(machine), gists))
-            .or_insert(classes.len());
-        match classes.get_mut(place) {
-            Some(class) => {
-                class.members.push(machine);
-                if machine.driver.version() < class.sample.driver.version() {
-                    class.sample = machine;
-                }
-            }
-            None => classes.push(Class {
-                members: vec![machine],
-                sample: machine,
-                symptoms,
-            }),
-        }
-    }
+) -> Vec<MachineClass<'a>> {
+    let keyed = machines.iter().map(|it| {
+        let gists: Vec<_> = symptoms(it).iter().map(gist).collect();
+        ((hardware(it, matrix), environment(it), gists), it)
+    });
+    let class = |(_, members): (_, Vec<&'a Machine>)| {
+        Some(MachineClass {
+            sample: members.iter().min_by_key(|it| it.driver.version())?,
+            symptoms: symptoms(members.first()?),
+            members,
+        })
+    };
+    let mut classes: Vec<MachineClass> = grouped(keyed).into_iter().filter_map(class).collect();
     classes.sort_by_key(|class| Reverse(class.members.len()));
     classes
 }
@@ -57,33 +46,23 @@ fn hardware(machine: &Machine, matrix: &Matrix) -> impl Eq + std::hash::Hash + u
     let runs_later = driver_fit(later, &target.driver, matrix).is_some();
     target.driver.version = None;
     target.python = target.python.map(PythonVersion::series);
+    let has_no_glibc = machine.host.glibc.is_absent();
     (
         target,
         runs_later,
         discriminant(&machine.gpus),
-        machine.host.glibc.is_absent(),
+        has_no_glibc,
     )
 }
 
 /// What a plan's choice and its commands depend on, paths aside.
 fn environment(machine: &Machine) -> impl Eq + std::hash::Hash {
     let env = machine.python.known().map(|env| {
-        let packages = env.packages.iter().map(|package| {
-            (
-                &package.name,
-                &package.version,
-                package.cuda.get(),
-                package.installer,
-            )
-        });
-        (
-            discriminant(&env.kind),
-            env.made_by,
-            env.has_pip,
-            env.externally_managed,
-            env.is_32_bit,
-            packages.collect::<Vec<_>>(),
-        )
+        let packages = env.packages.iter();
+        let packages = packages.map(|it| (&it.name, &it.version, it.cuda.get(), it.installer));
+        let traits = [env.externally_managed, env.is_32_bit];
+        let tools = (discriminant(&env.kind), env.made_by, env.has_pip);
+        (tools, traits, packages.collect::<Vec<_>>())
     });
     (discriminant(&machine.python), env)
 }

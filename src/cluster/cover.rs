@@ -35,22 +35,14 @@ struct Search<'a> {
     steps_left: usize,
 }
 
-fn has(set: &[bool], item: usize) -> bool {
-    set.get(item) == Some(&true)
-}
-
 impl Search<'_> {
     fn greedy(&self, mut left: Vec<usize>) -> Option<Vec<usize>> {
         let mut taken = Vec::new();
         while !left.is_empty() {
-            let gain = |set: &[bool]| left.iter().filter(|item| has(set, **item)).count();
-            let (place, set) = self
-                .sets
-                .iter()
-                .rev()
-                .max_by_key(|(_, set)| gain(set))
-                .filter(|(_, set)| gain(set) > 0)?;
-            left.retain(|item| !has(set, *item));
+            let gain = |set: &[bool]| left.iter().filter(|item| set[**item]).count();
+            let useful = self.sets.iter().filter(|(_, set)| gain(set) > 0);
+            let (place, set) = useful.rev().max_by_key(|(_, set)| gain(set))?;
+            left.retain(|item| !set[*item]);
             taken.push(*place);
         }
         Some(taken)
@@ -58,12 +50,7 @@ impl Search<'_> {
 
     /// Branches on the item that the fewest sets have.
     fn within(&mut self, left: &[usize], most: usize) -> Option<Vec<usize>> {
-        let holding = |item: usize| {
-            self.sets
-                .iter()
-                .copied()
-                .filter(move |(_, set)| has(set, item))
-        };
+        let holding = |item: usize| self.sets.iter().copied().filter(move |(_, set)| set[item]);
         let Some(&rarest) = left.iter().min_by_key(|item| holding(**item).count()) else {
             return Some(Vec::new());
         };
@@ -71,11 +58,7 @@ impl Search<'_> {
         self.steps_left = self.steps_left.checked_sub(1)?;
         let more = most.checked_sub(1)?;
         choices.into_iter().find_map(|(place, set)| {
-            let rest: Vec<usize> = left
-                .iter()
-                .copied()
-                .filter(|item| !has(set, *item))
-                .collect();
+            let rest: Vec<usize> = left.iter().copied().filter(|item| !set[*item]).collect();
             let mut taken = self.within(&rest, more)?;
             taken.push(place);
             Some(taken)

@@ -1,6 +1,7 @@
 //! The machines that keep the rest from a newer release.
 
-use super::class::Class;
+use super::class::MachineClass;
+use super::grouped;
 use super::rules::HOLDS_BACK;
 use super::{Solve, as_given, names};
 use crate::base::error::Result;
@@ -14,7 +15,7 @@ const MOST_REASONS: usize = 6;
 
 /// `alone` has each class with its own report, and `common` is the plan for them all.
 pub(super) fn find<'a>(
-    alone: &[(&Class<'a>, Report)],
+    alone: &[(&MachineClass<'a>, Report)],
     common: &Plan,
     solve: Solve,
     matrix: &Matrix,
@@ -22,65 +23,53 @@ pub(super) fn find<'a>(
     let Some(better) = next_release(alone, common, solve)? else {
         return Ok(None);
     };
-    let mut reasons: Vec<(String, Vec<&Machine>)> = Vec::new();
-    for (class, _) in alone {
-        let Some(reason) = hindrance(&better, class.sample, matrix) else {
-            continue;
-        };
-        match reasons.iter_mut().find(|(known, _)| *known == reason) {
-            Some((_, machines)) => machines.extend(&class.members),
-            None => reasons.push((reason, class.members.clone())),
-        }
+    let hindered = alone.iter().filter_map(|(class, _)| {
+        Some((
+            hindrance(&better, class.sample, matrix)?,
+            &class.members[..],
+        ))
+    });
+    let (mut holders, mut evidence) = (Vec::new(), Vec::new());
+    for (reason, classes) in grouped(hindered) {
+        let mut machines = classes.concat();
+        as_given(&mut machines);
+        evidence.push(format!("{}: that build {reason}.", names(&machines)));
+        holders.extend(machines);
     }
-    let mut holders: Vec<&Machine> = reasons
-        .iter()
-        .flat_map(|(_, machines)| machines.iter().copied())
-        .collect();
     as_given(&mut holders);
-    let (verb, them) = if holders.len() == 1 {
-        ("holds", "it")
-    } else {
-        ("hold", "them")
+    let (verb, them) = match holders.len() {
+        1 => ("holds", "it"),
+        _ => ("hold", "them"),
     };
     let name = format!("torch {}+{}", better.version, better.variant);
-    let mut finding = HOLDS_BACK.info(format!(
+    let finding = HOLDS_BACK.info(format!(
         "{} {verb} the rest back. Without {them}, the others could have {name}.",
         names(&holders)
     ));
-    for (reason, machines) in reasons.iter_mut().take(MOST_REASONS) {
-        as_given(machines);
-        finding = finding.with_evidence(format!("{}: that build {reason}.", names(machines)));
-    }
+    let finding = finding.with_all_evidence(evidence.iter().take(MOST_REASONS));
     Ok((!holders.is_empty()).then_some((finding, holders)))
 }
 
 /// Leaves out the classes that have the oldest builds even alone, until the rest get a newer release.
-fn next_release(alone: &[(&Class, Report)], common: &Plan, solve: Solve) -> Result<Option<Build>> {
+fn next_release(
+    alone: &[(&MachineClass, Report)],
+    common: &Plan,
+    solve: Solve,
+) -> Result<Option<Build>> {
     let level = |report: &Report| {
-        report
-            .plan()?
-            .torch
-            .as_ref()
-            .map(|build| (build.version.clone(), build.cuda))
+        let build = report.plan()?.torch.as_ref()?;
+        Some((build.version.clone(), build.cuda))
     };
     let mut levels: Vec<_> = alone.iter().map(|(_, report)| level(report)).collect();
     levels.sort();
     levels.dedup();
-    let is_newer = |build: &Build| {
-        common
-            .torch
-            .as_ref()
-            .is_some_and(|own| build.version > own.version)
-    };
+    let is_newer = |build: &Build| common.torch.iter().any(|own| build.version > own.version);
     for least in levels.iter().skip(1) {
         let rest = alone.iter().filter(|(_, report)| level(report) >= *least);
         let rest: Vec<&Machine> = rest.map(|(class, _)| class.sample).collect();
-        if let Some(build) = solve(&rest)?
-            .plan
-            .and_then(|plan| plan.torch)
-            .filter(is_newer)
-        {
-            return Ok(Some(build));
+        let build = solve(&rest)?.plan.and_then(|plan| plan.torch);
+        if build.as_ref().is_some_and(is_newer) {
+            return Ok(build);
         }
     }
     Ok(None)

@@ -12,20 +12,24 @@ mod planning;
 mod rules;
 
 use std::collections::HashMap;
+use std::hash::Hash;
+use std::iter::repeat;
 
 pub(crate) use names::{names, plain_names};
 pub(crate) use planning::plan;
 pub(crate) use rules::RULES;
 
 use crate::base::error::Result;
+use crate::base::id::FindingId;
 use crate::machine::Machine;
 use crate::matrix::Matrix;
 use crate::report::{Evidence, Finding, Plan, Report, Severity};
-use class::Class;
+use class::MachineClass;
 
 /// Gives one report for some machines. Its plan's steps are for the first one's environment.
 pub(crate) type Solve<'a> = &'a dyn Fn(&[&Machine]) -> Result<Report>;
 
+#[derive(Default)]
 pub(crate) struct Survey<'a> {
     /// The findings of every machine, each once, and the one plan for all.
     pub report: Report,
@@ -52,44 +56,48 @@ pub(crate) fn check<'a>(
     judge: Solve,
 ) -> Result<Survey<'a>> {
     let classes = class::classes(machines, matrix, symptoms);
-    let judged: Result<Vec<_>> = classes
-        .iter()
-        .map(|class| Ok((class, judge(&[class.sample])?)))
-        .collect();
-    let mut groups = by_result(judged?);
+    let mut groups = by_result(each_alone(&classes, judge)?);
     // The steps are for the first machine's environment, so one that needs them comes first.
-    let (needy, others): (Vec<&Group>, Vec<&Group>) =
-        groups.iter().partition(|group| group.report.plan.is_some());
-    let samples = needy
-        .iter()
-        .chain(&others)
-        .flat_map(|group| group.samples.iter().copied());
-    let samples: Vec<&Machine> = samples
-        .filter(|machine| !machine.gpus.is_absent())
-        .collect();
-    let mut plan = if needy.is_empty() || samples.is_empty() {
-        None
-    } else {
-        judge(&samples)?.plan
+    let (needy, others): (Vec<&Group>, _) = groups.iter().partition(|it| it.report.plan.is_some());
+    let samples = needy.iter().chain(&others).flat_map(|it| &it.samples);
+    let samples: Vec<&Machine> = samples.copied().filter(|it| !it.gpus.is_absent()).collect();
+    let mut plan = match needy.is_empty() || samples.is_empty() {
+        true => None,
+        false => judge(&samples)?.plan,
     };
-    note_other_pythons(
-        plan.as_mut(),
-        &samples,
-        needy.iter().flat_map(|group| group.members.iter().copied()),
-    );
+    let served = needy.iter().flat_map(|it| it.members.iter().copied());
+    note_other_pythons(plan.as_mut(), &samples, served);
     if plan.is_none() {
         environments::keep_apart(&mut groups, venvs_here);
     }
-    let findings = merged(
-        groups
-            .iter()
-            .map(|group| (group.members.as_slice(), group.report.findings.as_slice())),
-    );
+    let findings = merged(groups.iter().flat_map(Group::faults));
     Ok(Survey {
         report: Report { findings, plan },
         groups,
         holders: Vec::new(),
     })
+}
+
+/// Each class with its own report.
+fn each_alone<'c, 'm>(
+    all: &'c [MachineClass<'m>],
+    solve: Solve,
+) -> Result<Vec<(&'c MachineClass<'m>, Report)>> {
+    let alone = |class: &'c MachineClass<'m>| Ok((class, solve(&[class.sample])?));
+    all.iter().map(alone).collect()
+}
+
+/// The items that share a key, in the order in which the keys first come.
+pub(crate) fn grouped<K: Eq + Hash, V>(items: impl Iterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+    let mut groups: HashMap<K, (usize, Vec<V>)> = HashMap::new();
+    for (place, (key, item)) in items.enumerate() {
+        let (_, members) = groups.entry(key).or_insert((place, Vec::new()));
+        members.push(item);
+    }
+    let mut groups = Vec::from_iter(groups);
+    groups.sort_by_key(|(_, (first, _))| *first);
+    let without_place = |(key, (_, members))| (key, members);
+    groups.into_iter().map(without_place).collect()
 }
 
 /// A plan's commands name the Python of the first of the `samples` that it was made for.
@@ -111,32 +119,21 @@ fn note_other_pythons<'a>(
 }
 
 /// What makes two findings the same, whatever their evidence.
-fn gist(finding: &Finding) -> (String, Severity, String) {
-    (
-        finding.id.to_string(),
-        finding.severity,
-        finding.summary.clone(),
-    )
+fn gist(finding: &Finding) -> (FindingId, Severity, String) {
+    (finding.id, finding.severity, finding.summary.clone())
 }
 
 /// Joins the classes that have the same findings and the same commands.
-fn by_result<'a>(judged: Vec<(&Class<'a>, Report)>) -> Vec<Group<'a>> {
-    let mut groups: Vec<Group> = Vec::new();
-    let mut places = HashMap::new();
-    for (class, report) in judged {
-        let result: (Vec<_>, _) = (
-            report.findings.iter().map(gist).collect(),
-            report.plan().map(|plan| plan.commands()),
-        );
-        let place = *places.entry(result).or_insert(groups.len());
-        match groups.get_mut(place) {
-            Some(group) => {
-                group.members.extend(&class.members);
-                group.samples.push(class.sample);
-            }
-            None => groups.push(Group::of(&[class], report)),
-        }
-    }
+fn by_result<'a>(judged: Vec<(&MachineClass<'a>, Report)>) -> Vec<Group<'a>> {
+    let keyed = judged.iter().map(|(class, report)| {
+        let gists: Vec<_> = report.findings.iter().map(gist).collect();
+        ((gists, report.plan().map(Plan::commands)), (*class, report))
+    });
+    let group = |(_, alike): (_, Vec<_>)| {
+        let (classes, reports): (Vec<&MachineClass>, Vec<&Report>) = alike.into_iter().unzip();
+        Group::of(&classes, reports[0].clone())
+    };
+    let mut groups: Vec<Group> = grouped(keyed).into_iter().map(group).collect();
     put_in_order(&mut groups);
     groups
 }
@@ -154,43 +151,35 @@ fn as_given(machines: &mut [&Machine]) {
 }
 
 /// Each finding once, gravest first, with the machines that have it as its first evidence.
-fn merged<'a>(all: impl Iterator<Item = (&'a [&'a Machine], &'a [Finding])>) -> Vec<Finding> {
-    let mut found: Vec<(&Finding, Vec<&Machine>)> = Vec::new();
-    let mut places = HashMap::new();
-    for (machines, findings) in all {
-        for finding in findings {
-            let place = *places.entry(gist(finding)).or_insert(found.len());
-            match found.get_mut(place) {
-                Some((_, concerned)) => concerned.extend(machines),
-                None => found.push((finding, machines.to_vec())),
-            }
-        }
-    }
-    let located = |(finding, mut machines): (&Finding, Vec<&Machine>)| {
+fn merged<'a>(all: impl Iterator<Item = (&'a Finding, &'a [&'a Machine])>) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (_, alike) in grouped(all.map(|one| (gist(one.0), one))) {
+        let (same, machines): (Vec<&Finding>, Vec<_>) = alike.into_iter().unzip();
+        let (mut finding, mut machines) = (same[0].clone(), machines.concat());
         as_given(&mut machines);
-        let mut finding = finding.clone();
-        finding.evidence.insert(
-            0,
-            Evidence {
-                cell: None,
-                line: None,
-                text: format!("On {}.", names(&machines)),
-            },
-        );
-        finding
-    };
-    let mut findings: Vec<Finding> = found.into_iter().map(located).collect();
+        let place = Evidence::new(None, format!("On {}.", names(&machines)));
+        finding.evidence.insert(0, place);
+        findings.push(finding);
+    }
     findings.sort_by_key(|finding| finding.severity);
     findings
 }
 
+impl<'a> Survey<'a> {
+    /// The groups that have a plan.
+    pub(crate) fn planned(&self) -> impl Iterator<Item = &Group<'a>> {
+        self.groups.iter().filter(|it| it.report.plan.is_some())
+    }
+}
+
 impl<'a> Group<'a> {
-    fn of(classes: &[&Class<'a>], report: Report) -> Self {
+    fn faults(&self) -> impl Iterator<Item = (&Finding, &[&'a Machine])> {
+        self.report.findings.iter().zip(repeat(&self.members[..]))
+    }
+
+    fn of(classes: &[&MachineClass<'a>], report: Report) -> Self {
         Self {
-            members: classes
-                .iter()
-                .flat_map(|class| class.members.iter().copied())
-                .collect(),
+            members: classes.iter().flat_map(|it| it.members.clone()).collect(),
             samples: classes.iter().map(|class| class.sample).collect(),
             report,
         }

@@ -17,7 +17,7 @@ pub(crate) use driver::{DriverFit, TargetDriver, driver_fit, lowest_driver};
 pub(crate) use framework::{Backend, Installed};
 pub(crate) use hazards::hazard_requirements;
 pub(crate) use obstacle::Obstacle;
-pub(crate) use target::{Target, TargetGpu};
+pub(crate) use target::{Target, TargetGpu, driver_fault};
 pub(crate) use torch_needs::with_all_needs;
 
 use crate::base::version::{CudaVersion, GpuCode, LibraryVersion, PythonVersion};

@@ -100,3 +100,15 @@ impl fmt::Display for TargetGpu {
         }
     }
 }
+
+/// Why no CUDA build runs, where the driver does not drive a GPU. It follows a build's name.
+pub(crate) fn driver_fault(target: &Target, matrix: &Matrix) -> Option<String> {
+    let driver = Some(&target.driver).filter(|driver| !driver.assumed)?;
+    target.gpus.iter().find_map(|gpu| {
+        let needed = match driver.predates(gpu, matrix) {
+            Some(first) => format!("{first} or later"),
+            None => format!("{} or older", driver.has_dropped(gpu, matrix)?),
+        };
+        Some(format!("needs a driver that drives {gpu}: branch {needed}"))
+    })
+}

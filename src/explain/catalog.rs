@@ -1,17 +1,17 @@
 //! Typed access to compat-matrix/logs/: causes, the signatures that show them, and fact readers.
 
 use std::collections::BTreeMap;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
-use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
+use super::pattern::Pattern;
 use super::referral::Referral;
 use super::settings::Setting;
 use super::shape::{Mark, Stage};
 use crate::base::id::FindingId;
 use crate::base::platform::Os;
-use crate::base::text::{decode, package_key, printable};
+use crate::base::text::package_key;
 use crate::report::{Class, Confidence};
 
 const COMPILED: &str = include_str!(concat!(env!("OUT_DIR"), "/logs.json"));
@@ -33,7 +33,7 @@ pub(super) struct Catalog {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Cause {
+pub(crate) struct Cause {
     pub id: FindingId,
     pub class: Class,
     pub summary: String,
@@ -60,8 +60,8 @@ pub(super) struct Cause {
     pub only_a_place: bool,
     /// The facts whose lines are quoted beside the message.
     #[serde(default)]
-    pub rests_on: Vec<Subject>,
-    pub steps: Vec<NextStep>,
+    pub(super) rests_on: Vec<Subject>,
+    pub(super) steps: Vec<NextStep>,
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]
@@ -259,68 +259,6 @@ pub(super) enum Field {
     Node,
     /// An exception that neither the GPU nor another process's death can have led to.
     OwnException,
-}
-
-/// A regular expression, compiled when a log first needs it.
-#[derive(Deserialize)]
-#[serde(transparent)]
-pub(super) struct Pattern {
-    text: String,
-    #[serde(skip)]
-    compiled: OnceLock<Option<Regex>>,
-}
-
-impl Pattern {
-    pub(super) fn new(text: &str) -> Self {
-        Self {
-            text: text.to_owned(),
-            compiled: OnceLock::new(),
-        }
-    }
-
-    /// The named groups of the first match. `name_2` is another place for `name`.
-    pub(super) fn groups(&self, line: &[u8]) -> Option<BTreeMap<String, String>> {
-        const LONGEST_VALUE: usize = 400;
-        let regex = self.regex()?;
-        let found = regex.captures(line)?;
-        let value = |name: &str| {
-            let bytes = found.name(name)?.as_bytes();
-            let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
-            (bytes.len() <= LONGEST_VALUE).then(|| (name.to_owned(), printable(&decode(bytes))))
-        };
-        Some(regex.capture_names().flatten().filter_map(value).collect())
-    }
-
-    pub(super) fn regex(&self) -> Option<&Regex> {
-        self.compiled_between("", "")
-    }
-
-    pub(super) fn is_in(&self, line: &[u8]) -> bool {
-        self.regex().is_some_and(|regex| regex.is_match(line))
-    }
-
-    /// Folded text has no blanks, so this and [`Self::ends`] ignore those in the pattern.
-    pub(super) fn starts(&self, folded: &[u8]) -> bool {
-        self.compiled_between("(?x)^(?:", ")")
-            .is_some_and(|regex| regex.is_match(folded))
-    }
-
-    pub(super) fn ends(&self, folded: &[u8]) -> bool {
-        self.compiled_between("(?x)(?:", ")$")
-            .is_some_and(|regex| regex.is_match(folded))
-    }
-
-    fn compiled_between(&self, start: &str, end: &str) -> Option<&Regex> {
-        let compile = || byte_regex(&format!("{start}{}{end}", self.text));
-        self.compiled.get_or_init(compile).as_ref()
-    }
-}
-
-/// A pattern that does not compile matches nothing in a release, and fails the tests.
-pub(super) fn byte_regex(pattern: &str) -> Option<Regex> {
-    let regex = RegexBuilder::new(pattern).unicode(false).build();
-    debug_assert!(regex.is_ok(), "{regex:?}");
-    regex.ok()
 }
 
 impl Catalog {

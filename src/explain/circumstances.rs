@@ -11,11 +11,14 @@ use super::values::Values;
 use crate::base::id;
 use crate::base::platform::Os;
 use crate::base::version::{Capability, CudaVersion, PackageVersion};
-use crate::compat::TargetGpu;
+use crate::compat::{TargetDriver, TargetGpu, driver_fit};
 use crate::machine::{Gpu, Machine, Maker};
 use crate::matrix::{Channel, HazardSubject, Matrix};
 
-pub(super) struct Circumstances(BTreeSet<&'static str>);
+pub(super) struct Circumstances {
+    names: BTreeSet<&'static str>,
+    pub os: Option<Os>,
+}
 
 impl Circumstances {
     pub(super) fn new(
@@ -27,9 +30,11 @@ impl Circumstances {
         let seen = sightings.iter().map(|one| one.signature.name.as_str());
         let holding = |(name, holds): (&'static str, bool)| holds.then_some(name);
         let derived = of_machine(log, machine, matrix).into_iter();
-        let mut known = Self(seen.chain(derived.filter_map(holding)).collect());
+        let names = seen.chain(derived.filter_map(holding)).collect();
+        let os = machine.host.os.get();
+        let mut known = Self { names, os };
         let platform = known.of_platform(machine, matrix);
-        known.0.extend(platform.into_iter().filter_map(holding));
+        known.names.extend(platform.into_iter().filter_map(holding));
         known
     }
 
@@ -42,12 +47,9 @@ impl Circumstances {
             ("other-system", Maker::Apple),
         ];
         let has_nvidia = self.has("driver-known") || self.has("gpu-identified");
-        let named = signs
-            .into_iter()
-            .find(|(sign, _)| !has_nvidia && self.has(sign));
-        matrix
-            .other_maker(machine)
-            .or(named.map(|(_, maker)| maker))
+        let named = |(sign, maker)| (!has_nvidia && self.has(sign)).then_some(maker);
+        let own = matrix.other_maker(machine);
+        own.or_else(|| signs.into_iter().find_map(named))
     }
 
     pub(super) fn of_platform(
@@ -66,7 +68,7 @@ impl Circumstances {
     }
 
     pub(super) fn has(&self, name: &str) -> bool {
-        self.0.contains(name)
+        self.names.contains(name)
     }
 
     /// Whether a signature's `needs` and `absent` let it count.
@@ -99,30 +101,17 @@ pub(super) fn of_machine(
         !capabilities.is_empty() && capabilities.iter().copied().all(holds)
     };
     // The oldest architecture that the newest CUDA still compiles for.
-    let mut current = matrix
-        .architectures()
-        .iter()
-        .filter(|one| one.last_cuda.is_none());
-    let oldest_current = current.next().map(|one| one.capability);
+    let mut known = matrix.architectures().iter();
+    let oldest_current = known.find_map(|one| one.last_cuda.is_none().then_some(one.capability));
 
     let torch = machine.package("torch");
     // A log may give torch's CUDA and not its version.
-    let stated_cuda = log
-        .with(Field::TorchCuda)
-        .next()
-        .filter(|_| torch.is_none());
-    let stated_cuda = stated_cuda.map(|(text, _)| parsed::<CudaVersion>(text));
+    let stated_cuda = log.get(Field::TorchCuda).filter(|_| torch.is_none());
+    let stated_cuda = stated_cuda.map(parsed::<CudaVersion>);
     let torch_cuda = torch.map_or(stated_cuda.flatten(), |torch| torch.cuda.get());
     let release = torch_cuda.and_then(|cuda| matrix.cuda_release(cuda));
-    let driver_cuda = machine
-        .driver
-        .cuda
-        .get()
-        .or_else(|| matrix.cuda_of_driver(machine.driver.version()?, os.unwrap_or(Os::Linux)));
-    let driver_fits = driver_cuda.zip(torch_cuda).is_some_and(|(driver, build)| {
-        let minor_compatible = release.and_then(|one| one.minor_compat_driver(Os::Linux));
-        driver >= build || (driver.major == build.major && minor_compatible.is_some())
-    });
+    let driver = TargetDriver::of(machine, matrix);
+    let fit = || driver_fit(torch_cuda?, driver.as_ref()?, matrix);
 
     let built_for = built_for(log, machine);
     let (lowest, highest) = (built_for.iter().min(), built_for.iter().max());
@@ -141,11 +130,8 @@ pub(super) fn of_machine(
         ("windows", os == Some(Os::Windows)),
         ("other-system", os == Some(Os::Other)),
         ("wsl", machine.host.wsl),
-        (
-            "driver-known",
-            driver_cuda.is_some() || machine.driver.version().is_some(),
-        ),
-        ("driver-fits-build", driver_fits),
+        ("driver-known", driver.is_some()),
+        ("driver-fits-build", fit().is_some()),
         ("cuda-build", torch_cuda.is_some()),
         (
             "cpu-build",
@@ -200,9 +186,8 @@ fn has_faulty_fp16(gpu: &Gpu, torch_cuda: Option<CudaVersion>, matrix: &Matrix) 
             chip: Some(chip),
             glibc: None,
         };
-        let hazards = matrix.hazards().iter().filter(|one| one.applies(&subject));
-        let mut warnings = hazards.filter_map(|hazard| hazard.warns.as_ref());
-        warnings.any(|warning| warning.finding == id::FP16_NAN_ON_TU11X)
+        let warnings = crate::check::hazard_findings(subject, &[], matrix);
+        warnings.iter().any(|one| one.id == id::FP16_NAN_ON_TU11X)
     };
     // Most, not all: a few GTX 1650 boards carry another chip.
     let faulty = models.iter().filter(|model| is_faulty(&model.chip)).count();

@@ -10,13 +10,14 @@ use super::shape::Failure;
 use super::statements::Statements;
 use super::survival::Survival;
 use super::values::Values;
-use super::wording::{self, Wording};
+use super::wording;
 use super::{interpreter, referral, repair, roots, settings};
 use crate::base::id;
 use crate::base::text::list;
 use crate::check;
 use crate::machine::{Machine, Origin};
 use crate::matrix::Matrix;
+use crate::report::Evidence;
 use crate::report::{Class, Confidence, Finding, Severity};
 use crate::resolve::Request;
 
@@ -26,6 +27,8 @@ const BYTES_OF_GOING_ON: u64 = 10_000;
 
 pub(super) struct Diagnosis<'a> {
     pub log: &'a Statements,
+    pub known: Circumstances,
+    pub failures: &'a [Failure],
     pub places: &'a Places,
     /// The log's size in bytes.
     pub length: u64,
@@ -37,32 +40,23 @@ pub(super) struct Diagnosis<'a> {
 }
 
 impl Diagnosis<'_> {
-    pub(super) fn run(&self, mut sightings: Vec<Sighting>, failures: &[Failure]) -> Explanation {
-        let known = Circumstances::new(&sightings, self.log, self.machine, self.matrix);
-        sightings.extend(roots::sightings(
-            failures,
-            &sightings,
-            &known,
-            self.machine,
-            self.log,
-        ));
-        let wording = Wording {
-            known: &known,
-            os: self.machine.host.os.get(),
-        };
-        let mut checked = self.check(&known);
+    pub(super) fn run(&self, mut sightings: Vec<Sighting>) -> Explanation {
+        let (known, machine, failures) = (&self.known, self.machine, self.failures);
+        let shaped = roots::sightings(failures, &sightings, known, machine, self.log);
+        sightings.extend(shaped);
+        let mut checked = self.check();
         let last_exception = self.last_exception().map(|(line, _)| line);
-        let mut readings = ranking::rank(&sightings, &known, &checked, failures, last_exception);
+        let mut readings = ranking::rank(&sightings, known, &checked, failures, last_exception);
         self.put_crash_before_warnings(&mut readings);
         let mut explanation = Explanation {
-            os: self.machine.host.os.get(),
+            os: known.os,
             ..Explanation::default()
         };
         let findings = &mut explanation.report.findings;
 
         let root = readings.first().filter(|root| !self.yields(root, &checked));
         if let Some(root) = root {
-            findings.push(self.root_finding(root, &readings[1..], &checked, &wording));
+            findings.push(self.root_finding(root, &readings[1..], &checked));
             findings.extend(root.rivals.iter().map(|cause| wording::rival(cause)));
             explanation.rivals = root.rivals.len();
             if !root.rivals.is_empty() {
@@ -70,12 +64,12 @@ impl Diagnosis<'_> {
             }
             let others = readings[1..]
                 .iter()
-                .filter_map(|other| separate(other, root, &wording));
+                .filter_map(|other| separate(other, root, known));
             add_new(findings, others.take(MOST_OTHER_FINDINGS));
         }
         checked.retain(|finding| findings.iter().all(|kept| kept.id != finding.id));
         let environment_matters = match findings.first() {
-            Some(first) => first.class == Class::Environment || first.severity != Severity::Error,
+            Some(first) => first.class == Class::Environment || !first.is_error(),
             None => !self.machine_is_given || !readings.is_empty(),
         };
         if environment_matters {
@@ -87,22 +81,21 @@ impl Diagnosis<'_> {
             others.sort_by_key(|finding| finding.severity);
         }
 
-        let mut values = root.map(|root| root.values.clone()).unwrap_or_default();
-        self.add_values_of_machine(&mut values, &known);
+        let values = self.values(root);
         if let Some(root) = findings.first_mut() {
             self.quote_facts(root);
         }
-        settings::apply(&mut explanation, &wording, &values, self.machine_is_given);
+        settings::apply(&mut explanation, known, &values, self.machine_is_given);
         if let Some(root) = explanation.report.findings.first_mut()
             && !known.has("other-makers-gpu")
         {
             // A rule of `check` has named its own package.
             if !root.wants_plan {
-                referral::apply(root, &wording, &values, self.matrix);
+                referral::apply(root, known, &values, self.matrix);
             }
-            explanation.report.plan = repair::plan(root, self, &known);
+            explanation.report.plan = repair::plan(root, self);
         }
-        interpreter::address(&mut explanation, self.machine, &known);
+        interpreter::address(&mut explanation, self.machine, known);
         if let Some((line, text)) = root.and_then(|root| self.echoed_exception(root)) {
             explanation.notes.push(format!(
                 "The first failure is on line {}, and the rest is most likely its echo: {text}",
@@ -115,7 +108,7 @@ impl Diagnosis<'_> {
     }
 
     /// The errors and warnings of `check`, but for those that the log contradicts.
-    fn check(&self, known: &Circumstances) -> Vec<Finding> {
+    fn check(&self) -> Vec<Finding> {
         let from_log = self.machine.origin == Origin::Log;
         let mut findings = check::findings(self.machine, self.matrix);
         findings.retain(|finding| {
@@ -124,7 +117,8 @@ impl Diagnosis<'_> {
             let mut shown = ruled_out_by
                 .iter()
                 .filter(|name| Catalog::get().has_signature(name));
-            finding.severity != Severity::Info && !(from_log && shown.any(|name| known.has(name)))
+            finding.severity != Severity::Info
+                && !(from_log && shown.any(|name| self.known.has(name)))
         });
         for finding in &mut findings {
             finding.confidence = from_log.then_some(Confidence::Likely);
@@ -132,20 +126,18 @@ impl Diagnosis<'_> {
         findings
     }
 
-    fn add_values_of_machine(&self, values: &mut Values, known: &Circumstances) {
+    /// What the root's message gives, and what the machine does.
+    fn values(&self, root: Option<&Reading>) -> Values {
         let (machine, matrix) = (self.machine, self.matrix);
-        values.set(
-            "node",
-            self.log.with(Field::Node).next().map(|(node, _)| node),
-        );
-        let route = known
-            .other_maker(machine, matrix)
-            .map(|maker| matrix.route_of(maker));
-        values.set("route", route.as_deref());
+        let mut values = root.map(|root| root.values.clone()).unwrap_or_default();
+        values.set("node", self.log.get(Field::Node));
+        let maker = self.known.other_maker(machine, matrix);
+        values.set("route", maker.map(|maker| matrix.route_of(maker)));
         let jetpack = matrix.likely_jetpack(machine);
-        values.set("jetpack", jetpack.map(ToString::to_string).as_deref());
+        values.set("jetpack", jetpack);
         let wheels = jetpack.and_then(|jetpack| jetpack.wheels.as_ref());
-        values.set("jetpack_wheels", wheels.map(|wheels| wheels.page.as_str()));
+        values.set("jetpack_wheels", wheels.map(|wheels| &wheels.page));
+        values
     }
 
     /// An exception that stopped the program matters more than what the program got past.
@@ -169,19 +161,12 @@ impl Diagnosis<'_> {
             || (self.machine_is_given
                 && root.cause.class == Class::Environment
                 && !root.rivals.is_empty());
-        let mut errors = checked.iter().filter(|one| one.severity == Severity::Error);
+        let mut errors = checked.iter().filter(|one| one.is_error());
         is_guess && errors.next().is_some_and(|error| error.id != root.cause.id)
     }
 
-    fn root_finding(
-        &self,
-        root: &Reading,
-        others: &[Reading],
-        checked: &[Finding],
-        wording: &Wording,
-    ) -> Finding {
-        let is_confirmation =
-            |one: &&Finding| one.id == root.cause.id && one.severity == Severity::Error;
+    fn root_finding(&self, root: &Reading, others: &[Reading], checked: &[Finding]) -> Finding {
+        let is_confirmation = |one: &&Finding| one.id == root.cause.id && one.is_error();
         let mut finding = match checked.iter().find(is_confirmation) {
             // The rule knows the versions and the files, so its words are the better ones.
             Some(confirmed) => {
@@ -190,14 +175,10 @@ impl Diagnosis<'_> {
                 finding.evidence.extend(wording::quotation(root.sighting));
                 finding
             }
-            None => wording.finding(root, self.severity(root)),
+            None => self.known.finding(root, self.severity(root)),
         };
         let root_line = root.sighting.at.line;
-        let elsewhere = || {
-            others
-                .iter()
-                .filter(|other| other.sighting.at.line != root_line)
-        };
+        let elsewhere = || others.iter().filter(|it| it.sighting.at.line != root_line);
         let support = elsewhere().find(|other| {
             other.cause.id == root.cause.id && other.rivals.is_empty() && !follows(other, root)
         });
@@ -212,11 +193,13 @@ impl Diagnosis<'_> {
             finding.evidence.extend(wording::quotation(other.sighting));
         }
         for quote in &root.also_quotes {
-            if finding.evidence.iter().all(|one| one.line != Some(quote.0)) {
-                finding.evidence.push(wording::quoted(quote));
-            }
+            add_quote(&mut finding, quote.clone());
         }
-        match fallout.filter(|fallout| fallout.cause.id != root.cause.id) {
+        let is_apart = |other: &&Reading| {
+            other.cause.id != root.cause.id
+                && !self.share_a_traceback(root.sighting, other.sighting)
+        };
+        match fallout.filter(is_apart) {
             Some(fallout) => finding.with_evidence(format!(
                 "Line {} is fallout from line {}, not a fault of its own.",
                 self.places.line(fallout.sighting.at.line),
@@ -226,15 +209,26 @@ impl Diagnosis<'_> {
         }
     }
 
+    /// The lines of one traceback show one failure, and none of them follows from another.
+    fn share_a_traceback(&self, root: &Sighting, other: &Sighting) -> bool {
+        let mut messages = self.failures.iter().flat_map(|failure| &failure.roots);
+        messages.any(|(_, one)| {
+            (one.start..one.quoted_end).contains(&root.at.offset)
+                && (one.start..one.end).contains(&other.at.offset)
+        })
+    }
+
     fn severity(&self, reading: &Reading) -> Severity {
+        let at = reading.sighting.at;
         let failed_later = || {
             self.last_exception()
-                .is_some_and(|(line, _)| line > reading.sighting.at.line)
+                .is_some_and(|(line, _)| line > at.line)
         };
-        let at = reading.sighting.at;
+        // A bug report goes on with its machine, and not with the program's output.
+        let is_report = self.log.get(Field::TorchCuda).is_some();
         let went_on = !reading.sighting.signature.lasts
             && (self.places.has_cell_after(at.line)
-                || (self.length > at.offset + BYTES_OF_GOING_ON && !self.is_report()));
+                || (self.length > at.offset + BYTES_OF_GOING_ON && !is_report));
         match reading.strength() {
             Strength::Aside => Severity::Warning,
             _ if reading.outcome == Survival::Survived => Severity::Warning,
@@ -242,11 +236,6 @@ impl Diagnosis<'_> {
             Strength::Notice if went_on || failed_later() => Severity::Warning,
             _ => Severity::Error,
         }
-    }
-
-    /// A bug report goes on with its machine, and not with the program's output.
-    fn is_report(&self) -> bool {
-        self.log.with(Field::TorchCuda).next().is_some()
     }
 
     /// Adds the lines that state the facts on which a cause rests.
@@ -264,12 +253,9 @@ impl Diagnosis<'_> {
             };
             let is_gpu = matches!(subject, Subject::Gpu);
             let best = whole.min_by_key(|(value, _)| is_gpu && !is_named(value));
-            let Some((_, statement)) = best else {
-                continue;
-            };
-            let mut quoted = finding.evidence.iter();
-            if quoted.all(|evidence| evidence.line != Some(statement.line)) {
-                finding.evidence.push(wording::fact_quotation(statement));
+            if let Some((_, statement)) = best {
+                let quote = Evidence::new(Some(statement.line), statement.quote.clone());
+                add_quote(finding, quote);
             }
         }
         // What a rule adds goes after the log's own lines.
@@ -291,10 +277,8 @@ impl Diagnosis<'_> {
 
     fn unknown_exception(&self, readings: &[Reading]) -> Option<String> {
         let (line, text) = self.last_exception()?;
-        if readings
-            .iter()
-            .any(|one| one.sighting.at.line == line || one.sighting.failure.is_some())
-        {
+        let mut sightings = readings.iter().map(|one| one.sighting);
+        if sightings.any(|one| one.at.line == line || one.failure.is_some()) {
             return None;
         }
         let lower = text.to_lowercase();
@@ -313,7 +297,7 @@ impl Diagnosis<'_> {
 }
 
 /// The finding for a message that the root does not account for.
-fn separate(other: &Reading, root: &Reading, wording: &Wording) -> Option<Finding> {
+fn separate(other: &Reading, root: &Reading, known: &Circumstances) -> Option<Finding> {
     let related = root.allows(other.cause.id) || other.allows(root.cause.id);
     let severity = match other.strength() {
         _ if related || other.sighting.at.line == root.sighting.at.line => return None,
@@ -334,7 +318,7 @@ fn separate(other: &Reading, root: &Reading, wording: &Wording) -> Option<Findin
         }
         _ => return None,
     };
-    Some(wording.finding(other, severity))
+    Some(known.finding(other, severity))
 }
 
 fn follows(other: &Reading, root: &Reading) -> bool {
@@ -343,6 +327,12 @@ fn follows(other: &Reading, root: &Reading) -> bool {
         Strength::Fallout => root.strength() < Strength::Fallout,
         Strength::Symptom => other.sighting.at > root.sighting.at,
         _ => false,
+    }
+}
+
+fn add_quote(finding: &mut Finding, quote: Evidence) {
+    if finding.evidence.iter().all(|one| one.line != quote.line) {
+        finding.evidence.push(quote);
     }
 }
 
@@ -355,7 +345,7 @@ fn add_new(findings: &mut Vec<Finding>, more: impl IntoIterator<Item = Finding>)
 }
 
 fn unrelated_faults(checked: &[Finding]) -> Option<String> {
-    let errors = checked.iter().filter(|one| one.severity == Severity::Error);
+    let errors = checked.iter().filter(|one| one.is_error());
     let ids: Vec<&str> = errors.map(|error| error.id.as_str()).collect();
     (!ids.is_empty()).then(|| {
         format!(

@@ -24,33 +24,25 @@ enum Standing {
 
 /// Sorts the readings, the root first.
 pub(super) fn arrange(readings: &mut Vec<Reading>, failures: &[Failure]) {
-    let (mut shaped, mut worded): (Vec<Reading>, Vec<Reading>) = readings
-        .drain(..)
-        .partition(|one| one.sighting.failure.is_some());
+    let is_shaped = |one: &Reading| one.sighting.failure.is_some();
+    let (mut shaped, mut worded): (Vec<_>, _) = readings.drain(..).partition(is_shaped);
     for reading in &mut worded {
         attach(reading, failures);
     }
-    for reading in &mut shaped {
-        let Some(index) = reading.sighting.failure else {
-            continue;
+    shaped.retain_mut(|reading| {
+        let Some(failure) = reading.sighting.failure.map(|index| &failures[index]) else {
+            return false;
         };
-        if failures[index].survived {
+        if failure.survived {
             reading.outcome = Survival::Survived;
         }
-        for other in worded
-            .iter_mut()
-            .filter(|other| other.is_root_of(&failures[index]))
-        {
+        // A message that is known by its words says more than its shape does.
+        let mut is_kept = !(failure.survived && failure.stage == Stage::Run);
+        for other in worded.iter_mut().filter(|other| other.is_root_of(failure)) {
             other.values.add(&reading.values);
+            is_kept = false;
         }
-    }
-    // A message that is known by its words says more than its shape does.
-    shaped.retain(|reading| {
-        let failure = reading.sighting.failure.map(|index| &failures[index]);
-        failure.is_some_and(|failure| {
-            let is_minor = failure.survived && failure.stage == Stage::Run;
-            !is_minor && !worded.iter().any(|other| other.is_root_of(failure))
-        })
+        is_kept
     });
     readings.extend(worded.into_iter().chain(shaped));
     readings.sort_by_key(|reading| (reading.strength(), reading.sighting.at));
@@ -75,10 +67,7 @@ pub(super) fn arrange(readings: &mut Vec<Reading>, failures: &[Failure]) {
             (reading.outcome, reading.strength) = (Survival::Unknown, Strength::Symptom);
         }
         let is_later = reading.sighting.at.offset > failure.span.end;
-        if is_later
-            && reading.cause.follows_install
-            && matches!(failure.stage, Stage::Install | Stage::Build)
-        {
+        if is_later && reading.cause.follows_install && failure.stage.is_of_a_tool() {
             reading.strength = Strength::Fallout;
         }
     }
@@ -120,21 +109,14 @@ fn attach(reading: &mut Reading, failures: &[Failure]) {
     reading
         .also_quotes
         .extend(own.filter_map(|(_, one)| one.quotes.first().cloned()));
-    let of_setup = |failure: &&Failure| failure.stage != Stage::Run && reading.is_root_of(failure);
-    let line_changes: Vec<bool> = failures
-        .iter()
-        .filter(of_setup)
-        .map(|one| one.survived)
-        .collect();
-    let may_return = failures
-        .iter()
-        .any(|one| !one.survived && reading.is_root_of(one));
-    if line_changes.contains(&false) {
+    let own = Vec::from_iter(failures.iter().filter(|one| reading.is_root_of(one)));
+    let of_setup = || own.iter().filter(|one| one.stage != Stage::Run);
+    if of_setup().any(|one| !one.survived) {
         reading.outcome = Survival::Unknown;
         if reading.strength == Strength::Notice {
             reading.strength = Strength::Symptom;
         }
-    } else if !line_changes.is_empty() && !may_return {
+    } else if of_setup().next().is_some() && own.iter().all(|one| one.survived) {
         reading.outcome = Survival::Survived;
     }
 }
@@ -143,16 +125,15 @@ fn attach(reading: &mut Reading, failures: &[Failure]) {
 /// before that, for a reason that is known, the messages are left to rank themselves.
 fn first_real_failure(readings: &[Reading], failures: &[Failure]) -> Option<usize> {
     for (index, failure) in failures.iter().enumerate().filter(|(_, one)| !one.survived) {
-        let is_named = |one: &Reading| {
-            one.sighting.failure == Some(index) && one.strength() <= Strength::Symptom
+        let own = || {
+            readings
+                .iter()
+                .filter(|one| one.sighting.failure == Some(index))
         };
-        let is_past = |one: &Reading| {
-            one.sighting.failure == Some(index) && one.outcome == Survival::Survived
-        };
-        if readings.iter().any(is_past) {
+        if own().any(|one| one.outcome == Survival::Survived) {
             continue;
         }
-        if failure.stage != Stage::Run || readings.iter().any(is_named) {
+        if failure.stage != Stage::Run || own().any(|one| one.strength() <= Strength::Symptom) {
             return Some(index);
         } else if readings.iter().any(|one| one.is_root_of(failure)) {
             return None;

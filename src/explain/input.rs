@@ -4,6 +4,7 @@
 //! and one log often mixes several; a line is decoded only when it is quoted.
 
 use std::io::Read;
+use std::mem::replace;
 use std::ops::Range;
 
 use encoding_rs::{Decoder, Encoding, UTF_16BE, UTF_16LE};
@@ -95,17 +96,35 @@ fn unreadable(cause: std::io::Error) -> Error {
 }
 
 /// The states of tqdm's bars that the next one drew over, which can be nearly all of a long log.
-fn redrawn_bars(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let mut previous = None;
-    memchr::memchr_iter(b'\r', bytes).filter_map(move |end| {
-        let start = previous.replace(end)? + 1;
-        let state = &bytes[start..end];
-        let is_redrawn = !matches!(bytes.get(end + 1), None | Some(b'\r' | b'\n'))
-            && state.trim_ascii_end().ends_with(b"]")
-            && memchr::memchr(b'|', state).is_some()
-            && memchr::memchr(b'\n', state).is_none();
-        is_redrawn.then_some(start..end)
-    })
+/// Neighbouring states come as one range, and each byte is searched once.
+fn redrawn_bars(bytes: &[u8]) -> Vec<Range<usize>> {
+    let mut bars: Vec<Range<usize>> = Vec::new();
+    // Where the current state starts, and where in the last one the bar did.
+    let (mut start, mut column) = (0, 0);
+    let Some(first) = memchr::memchr(b'\r', bytes) else {
+        return bars;
+    };
+    for end in memchr::memchr2_iter(b'\r', b'\n', &bytes[first..]).map(|at| first + at) {
+        let state = replace(&mut start, end + 1)..end;
+        let is_redrawn = end > first
+            && (bytes[state.start - 1], bytes[end]) == (b'\r', b'\r')
+            && !matches!(bytes.get(end + 1), None | Some(b'\r' | b'\n'));
+        let text = &bytes[state.clone()];
+        if !is_redrawn || !text.trim_ascii_end().ends_with(b"]") {
+            continue;
+        }
+        if text.get(column) != Some(&b'|') {
+            let Some(found) = memchr::memchr(b'|', text) else {
+                continue;
+            };
+            column = found;
+        }
+        match bars.last_mut() {
+            Some(last) if last.end + 1 == state.start => last.end = end,
+            _ => bars.push(state),
+        }
+    }
+    bars
 }
 
 /// UTF-16 without a byte order mark is read by dropping its NULs, as is any that was appended.
@@ -206,6 +225,12 @@ mod tests {
         let start = "a".repeat(BLOCKS_READ_WHOLE * BLOCK);
         let late = read((start.clone() + bars).as_bytes()).unwrap();
         assert_eq!(late[start.len()..], bars.replace("1|#| [a]", ""));
+    }
+
+    #[test]
+    fn a_run_of_redrawn_bars_leaves_nothing_of_each() {
+        let bars = b"a\r1|#| [a]\r10|#| [b]\r11|#| [c]\rno bar [d]\r12|#| [e]\n13|#| [f]\rend";
+        assert_eq!(redrawn_bars(bars), [Range { start: 2, end: 30 }]);
     }
 
     #[test]

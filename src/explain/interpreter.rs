@@ -13,15 +13,9 @@ const PORTABLE_FOLDER: &str = "This program has a Python of its own. To install 
 
 /// The path that the log states, or else the one beside the packages of its traceback.
 pub(super) fn in_log(log: &Statements) -> Option<String> {
-    let stated = log.first(Field::Interpreter, |path| {
-        is_usable(path).then(|| path.to_owned())
-    });
-    let beside = || {
-        log.first(Field::SitePackages, |path| {
-            beside(path).filter(|_| is_usable(path))
-        })
-    };
-    let (path, _) = stated.or_else(beside)?;
+    let usable = |path: &str| is_usable(path).then(|| path.to_owned());
+    let of_packages = || log.first(Field::SitePackages, |path| beside(&usable(path)?));
+    let (path, _) = log.first(Field::Interpreter, usable).or_else(of_packages)?;
     Some(path.replace(r"\\", r"\"))
 }
 

@@ -3,9 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::bytes::Regex;
-
-use super::catalog::byte_regex;
+use super::pattern::Pattern;
 use crate::base::text::{decode, printable};
 
 /// A line is read no further than this from the place of interest.
@@ -35,29 +33,21 @@ pub(super) enum Voice {
 /// Judges by the part of the line before the message.
 pub(super) fn voice(before: &[u8]) -> Voice {
     const OPEN_STRING: &str = r#"f?("[^"]*|'[^']*)$"#;
-    static NUMBERED: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        let gutter = r"^[\s>\x80-\xff]*\d+[\s\x80-\xff]+";
-        byte_regex(&format!(
-            r#"{gutter}(raise [\w.]+\(\s*|\w+ \+?= \(?)?{OPEN_STRING}|^\s{{8,}}f?"$"#
-        ))
+    static SOURCE: LazyLock<Pattern> = LazyLock::new(|| {
+        let numbered = r"^[\s>\x80-\xff]*\d+[\s\x80-\xff]+(raise [\w.]+\(\s*|\w+ \+?= \(?)?";
+        let statement = r"\b((warn|warning|print|error|info)\(|assert .*,|(el)?if( not)? )\s*";
+        Pattern::built(format!(r#"({numbered}|{statement}){OPEN_STRING}|^\s{{8,}}f?"$"#).into())
     });
-    static RAISE: LazyLock<Option<Regex>> =
-        LazyLock::new(|| byte_regex(&format!(r"\braise [\w.]+\(\s*{OPEN_STRING}")));
-    static STATEMENT: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        byte_regex(&format!(
-            r"\b((warn|warning|print|error|info)\(|assert .*,|(el)?if( not)? )\s*{OPEN_STRING}"
-        ))
-    });
-    static COMMENT: LazyLock<Option<Regex>> =
-        LazyLock::new(|| byte_regex(r"^[\s\x80-\xff]*\d+[\s\x80-\xff]+# [^:]*$"));
-    let is = |regex: &Option<Regex>| regex.as_ref().is_some_and(|regex| regex.is_match(before));
-    if (before.contains(&b'#') && is(&COMMENT)) || before.starts_with(b"SKIPPED [") {
+    static RAISE: LazyLock<Pattern> =
+        LazyLock::new(|| Pattern::built(format!(r"\braise [\w.]+\(\s*{OPEN_STRING}").into()));
+    static COMMENT: Pattern = Pattern::new(r"^[\s\x80-\xff]*\d+[\s\x80-\xff]+# [^:]*$");
+    if (before.contains(&b'#') && COMMENT.is_in(before)) || before.starts_with(b"SKIPPED [") {
         Voice::Listed
     } else if memchr::memchr2(b'"', b'\'', before).is_none() {
         Voice::Printed
-    } else if is(&NUMBERED) || is(&STATEMENT) {
+    } else if SOURCE.is_in(before) {
         Voice::Listed
-    } else if is(&RAISE) {
+    } else if RAISE.is_in(before) {
         Voice::Raised
     } else {
         Voice::Printed
@@ -75,12 +65,8 @@ pub(super) fn quote(text: &[u8], found: &Range<usize>) -> String {
     let latest_start = characters.len().saturating_sub(MOST_QUOTED);
     let start = lead.saturating_sub(MOST_QUOTED / 2).min(latest_start);
     let shown: String = characters.iter().skip(start).take(MOST_QUOTED).collect();
-    let cut = |is_cut| if is_cut { "..." } else { "" };
-    printable(&format!(
-        "{}{shown}{}",
-        cut(start > 0),
-        cut(start < latest_start)
-    ))
+    let [before, after] = [start > 0, start < latest_start].map(|cut| if cut { "..." } else { "" });
+    printable(&format!("{before}{shown}{after}"))
 }
 
 /// UTF-8 that was cut within a character at either end must not pass for another encoding.
@@ -114,6 +100,7 @@ mod tests {
             ("raise Error(\"a\") Error: ", Voice::Printed),
             ("{\"level\": \"error\", \"message\": \"", Voice::Printed),
             ("worker failed: RuntimeError('", Voice::Printed),
+            ("RuntimeError: ('assertion failed', '", Voice::Printed),
         ] {
             assert_eq!(voice(before.as_bytes()), expected, "{before}");
         }

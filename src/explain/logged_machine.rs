@@ -33,7 +33,7 @@ pub(super) fn build(log: &Statements, matrix: &Matrix) -> Machine {
         "aarch64" => Some(Arch::Aarch64),
         _ => Some(Arch::X86_64),
     });
-    machine.host.jetson = log.with(Field::Jetson).next().is_some();
+    machine.host.jetson = log.get(Field::Jetson).is_some();
     machine.host.l4t = log.first(Field::L4t, l4t).map(|(release, _)| release);
     machine.host.glibc = fact(log, Field::Glibc, parsed);
     machine.driver.library_version = fact(log, Field::Driver, parsed);

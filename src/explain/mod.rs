@@ -22,6 +22,7 @@ mod line;
 mod logged_machine;
 mod notebook;
 mod pasted;
+mod pattern;
 mod phrases;
 mod places;
 mod powershell;
@@ -45,12 +46,12 @@ pub use explanation::{Explanation, LogFacts};
 pub(crate) use pasted::REPORT_TITLE;
 
 use crate::base::error::{Error, Result};
-use crate::base::id::FindingId;
 use crate::machine::Machine;
 use crate::matrix::Matrix;
-use crate::report::{Class, Report};
+use crate::report::Report;
 use crate::resolve::Request;
-use catalog::Catalog;
+use catalog::{Catalog, Cause};
+use circumstances::Circumstances;
 use diagnosis::Diagnosis;
 use excerpt::Passage;
 use statements::Statements;
@@ -93,12 +94,10 @@ pub(crate) fn explain_failure(output: &str, machine: &Machine, matrix: &Matrix) 
     let mut report = explanation
         .map(Explanation::into_report)
         .unwrap_or_default();
-    let is_place = |id: FindingId| {
-        Catalog::get()
-            .cause(&id)
-            .is_some_and(|cause| cause.only_a_place)
-    };
-    report.findings.retain(|finding| !is_place(finding.id));
+    let is_place = |id| Catalog::get().cause(id).is_some_and(|it| it.only_a_place);
+    report
+        .findings
+        .retain(|finding| !is_place(finding.id.as_str()));
     report
 }
 
@@ -130,16 +129,19 @@ pub(crate) fn explain_with(
     let pasted = scan.pasted.and_then(|read| read.inspect_err(unread).ok());
     let logged = pasted.unwrap_or_else(|| logged_machine::build(&statements, matrix));
     let combined = given.map(|given| combine::combine(&logged, given));
+    let machine = combined.as_ref().map_or(&logged, |(machine, _)| machine);
     let diagnosis = Diagnosis {
         log: &statements,
+        known: Circumstances::new(&scan.sightings, &statements, machine, matrix),
+        failures: &shape::failures(&scan.passages),
         places: &scan.places,
         length: scan.passages.last().map_or(0, |last| last.span().end),
-        machine: combined.as_ref().map_or(&logged, |(machine, _)| machine),
+        machine,
         matrix,
         repair,
         machine_is_given: given.is_some(),
     };
-    let mut explanation = diagnosis.run(scan.sightings, &shape::failures(&scan.passages));
+    let mut explanation = diagnosis.run(scan.sightings);
     scan.places.locate(&mut explanation.report.findings);
     explanation.facts = LogFacts::of(&logged);
     notes.extend(combined.and_then(|(_, note)| note));
@@ -147,34 +149,21 @@ pub(crate) fn explain_with(
     Ok(explanation)
 }
 
-/// The documentation of a cause that a log can show.
-pub(crate) struct CauseDoc {
-    pub id: String,
-    pub class: Class,
-    pub title: String,
-    pub explanation: String,
-    pub sources: Vec<String>,
+/// The causes that a log can show, for the manual.
+pub(crate) fn causes() -> &'static [Cause] {
+    &Catalog::get().causes
 }
 
-pub(crate) fn causes() -> Vec<CauseDoc> {
-    let catalog = Catalog::get();
-    let document = |cause: &catalog::Cause| {
-        let signatures = catalog.signatures.iter();
-        let signatures = signatures.filter(|one| one.causes.first() == Some(&cause.id));
-        let mut sources: Vec<String> = Vec::new();
-        for source in signatures.flat_map(|one| one.source.split("; ")) {
-            if sources.iter().all(|kept| kept != source) {
-                sources.push(source.to_owned());
-            }
-        }
-        let steps: Vec<String> = cause.steps.iter().map(wording::step_as_prose).collect();
-        CauseDoc {
-            id: cause.id.to_string(),
-            class: cause.class,
-            title: cause.summary.clone(),
-            explanation: format!("{}\n\n{}", cause.why, steps.join(" ")),
-            sources,
-        }
-    };
-    catalog.causes.iter().map(document).collect()
+impl Cause {
+    pub(crate) fn explanation(&self) -> String {
+        let steps: Vec<String> = self.steps.iter().map(wording::step_as_prose).collect();
+        format!("{}\n\n{}", self.why, steps.join(" "))
+    }
+
+    /// Those of the signatures that mean it above all.
+    pub(crate) fn sources(&self) -> Vec<&str> {
+        let signatures = Catalog::get().signatures.iter();
+        let own = signatures.filter(|one| one.causes.first() == Some(&self.id));
+        own.flat_map(|one| one.source.split("; ")).collect()
+    }
 }

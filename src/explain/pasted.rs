@@ -1,12 +1,9 @@
 //! Recovers a machine from the block that `check --markdown` writes, or from a bare snapshot.
 
-use std::sync::LazyLock;
-
 use memchr::memmem;
-use regex::bytes::Regex;
 use serde::de::IgnoredAny;
 
-use super::catalog::byte_regex;
+use super::pattern::Pattern;
 use crate::base::error::Result;
 use crate::machine::{Machine, snapshot};
 
@@ -17,9 +14,8 @@ const LONGEST_SNAPSHOT: usize = 512 << 10;
 /// Reads the first snapshot in a tidied passage. If that works, the report is blanked out, since
 /// the messages that it speaks of are not the log's own.
 pub(super) fn take(text: &mut [u8]) -> Option<Result<Machine>> {
-    static OPENING: LazyLock<Option<Regex>> =
-        LazyLock::new(|| byte_regex(r"\{\W{1,16}schema\W{2,8}\d+,\W{1,16}envcheck\W"));
-    let start = OPENING.as_ref()?.find(text)?.start();
+    static OPENING: Pattern = Pattern::new(r"\{\W{1,16}schema\W{2,8}\d+,\W{1,16}envcheck\W");
+    let start = OPENING.find(text)?.start();
     let rest = &text[start..text.len().min(start + LONGEST_SNAPSHOT)];
     let lines: Vec<&[u8]> = rest.split_inclusive(|&byte| byte == b'\n').collect();
     let restored: Vec<String> = lines.iter().map(|line| restore(line)).collect();

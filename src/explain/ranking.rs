@@ -9,7 +9,8 @@ use super::shape::Failure;
 use super::survival::{Survival, outcome};
 use super::values::Values;
 use crate::base::id::FindingId;
-use crate::report::{Confidence, Finding, Severity};
+use crate::report::Evidence;
+use crate::report::{Confidence, Finding};
 
 /// A message, and the causes that still fit it.
 pub(super) struct Reading<'a> {
@@ -23,15 +24,14 @@ pub(super) struct Reading<'a> {
     pub strength: Strength,
     pub values: Values,
     /// The root of the failure that it explains, which may be on another line.
-    pub also_quotes: Vec<(u64, String)>,
+    pub also_quotes: Vec<Evidence>,
 }
 
 impl Reading<'_> {
     pub(super) fn strength(&self) -> Strength {
-        let strength = self.strength;
         match self.outcome {
-            Survival::Unknown => strength,
-            Survival::Caught | Survival::Survived => strength.max(Strength::Notice),
+            Survival::Unknown => self.strength,
+            Survival::Caught | Survival::Survived => self.strength.max(Strength::Notice),
         }
     }
 
@@ -54,11 +54,9 @@ pub(super) fn rank<'a>(
     failures: &[Failure],
     last_exception: Option<u64>,
 ) -> Vec<Reading<'a>> {
-    let mut readings: Vec<Reading> = sightings
-        .iter()
-        .filter(|sighting| sighting.failure.is_some() || known.admit(sighting.signature))
-        .filter_map(|sighting| read(sighting, known, checked))
-        .collect();
+    let counts = |one: &&Sighting| one.failure.is_some() || known.admit(one.signature);
+    let counting = sightings.iter().filter(counts);
+    let mut readings = Vec::from_iter(counting.filter_map(|one| read(one, known, checked)));
     // pytest prints every `raise` of a function, so one counts only for want of any real output.
     let is_printed = |reading: &Reading| reading.sighting.voice == Voice::Printed;
     if readings
@@ -101,12 +99,11 @@ fn read<'a>(
         // The message is real, so the facts are of another moment or another package.
         fitting.push(all.first()?);
     }
-    let is_preferred = |cause: &Cause| {
-        let mut preferences = signature.prefer.iter();
-        preferences
-            .any(|(circumstance, id)| id.as_str() == cause.id.as_str() && known.has(circumstance))
-    };
-    fitting.sort_by_key(|cause| !is_preferred(cause));
+    let preferences = signature
+        .prefer
+        .iter()
+        .filter(|(given, _)| known.has(given));
+    fitting.sort_by_key(|cause| preferences.clone().all(|(_, id)| **id != *cause.id));
 
     let rivals = fitting.split_off(1);
     let confidence = match signature.strength {
@@ -125,7 +122,7 @@ fn read<'a>(
         values: sighting.values.clone(),
         also_quotes: Vec::new(),
     };
-    let errors = checked.iter().filter(|one| one.severity == Severity::Error);
+    let errors = checked.iter().filter(|one| one.is_error());
     let mut faults = errors.filter_map(|error| Catalog::get().cause(&error.id));
     let is_fallout = signature.strength == Strength::Fallout;
     let confirmed = faults

@@ -2,9 +2,10 @@
 
 use serde::Deserialize;
 
-use super::catalog::{Catalog, NextStep, Pattern};
+use super::catalog::{Catalog, NextStep};
+use super::circumstances::Circumstances;
+use super::pattern::Pattern;
 use super::values::Values;
-use super::wording::Wording;
 use crate::base::id::{self, FindingId};
 use crate::base::spec::Spec;
 use crate::base::text::package_key;
@@ -25,10 +26,10 @@ pub(super) struct Referral {
     pub drops: Option<Pattern>,
 }
 
-pub(super) fn apply(root: &mut Finding, wording: &Wording, values: &Values, matrix: &Matrix) {
+pub(super) fn apply(root: &mut Finding, known: &Circumstances, values: &Values, matrix: &Matrix) {
     let mut referrals = Catalog::get().referrals.iter();
     let Some((referral, (family, spec))) = referrals.find_map(|one| {
-        let fits = one.causes.contains(&root.id) && wording.known.allow(&[], &one.absent, values);
+        let fits = one.causes.contains(&root.id) && known.allow(&[], &one.absent, values);
         let name = one.about.iter().find_map(|name| values.get(name));
         fits.then(|| Some((one, planned(name?, matrix)?)))?
     }) else {
@@ -46,7 +47,7 @@ pub(super) fn apply(root: &mut Finding, wording: &Wording, values: &Values, matr
     let is_needless = |text: &str| referral.drops.iter().any(|one| one.is_in(text.as_bytes()));
     root.advice.retain(|advice| !is_needless(&advice.text));
     root.advice
-        .splice(..0, wording.advice(&referral.steps, &values));
+        .splice(..0, known.advice(&referral.steps, &values));
 }
 
 /// The package other than torch that a requirement, a module or a compiled module stands for.

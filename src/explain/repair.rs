@@ -2,7 +2,6 @@
 //! asks the resolver for the machine in the log.
 
 use super::catalog::{Catalog, Field};
-use super::circumstances::Circumstances;
 use super::diagnosis::Diagnosis;
 use super::logged_machine::parsed;
 use super::referral;
@@ -14,30 +13,31 @@ use crate::compat::TargetGpu;
 use crate::compat::installed::describe;
 use crate::machine::{Machine, Origin};
 use crate::matrix::COMPANIONS;
+use crate::matrix::Family;
 use crate::plan::Weight;
-use crate::report::{Advice, Finding, Plan, Report, Severity};
+use crate::report::{Advice, Finding, Plan, Report};
 use crate::resolve::{Request, resolve};
 
 /// The plan that fixes `root`, whose advice is brought into line with the resolver's answer.
-pub(super) fn plan(root: &mut Finding, case: &Diagnosis, known: &Circumstances) -> Option<Plan> {
+pub(super) fn plan(root: &mut Finding, case: &Diagnosis) -> Option<Plan> {
     let machine = case.machine;
-    let is_jetson = known.has("jetson");
+    let is_jetson = case.known.has("jetson");
     if is_jetson && machine.host.l4t.is_none() {
         return None;
     }
-    let is_due = root.severity == Severity::Error || machine.origin != Origin::Log;
+    let is_due = root.is_error() || machine.origin != Origin::Log;
     if !root.wants_plan && root.advice.iter().any(|one| asked_for(one).is_some()) {
-        return is_due.then(|| plan_for_packages(root, case, known))?;
+        return is_due.then(|| plan_for_packages(root, case))?;
     }
     if root.id == id::NO_WHEEL_FOR_PYTHON {
-        return plan_for_requirement(root, case, known);
+        return plan_for_requirement(root, case);
     }
     // The release of JetPack is all that a Jetson's plan needs.
     let is_for_jetpack = is_jetson && root.advice.iter().any(asks_resolver);
     let cause = Catalog::get().cause(&root.id);
-    let facts_suffice =
-        cause.is_none_or(|cause| cause.plan_given.is_empty() || known.has_any(&cause.plan_given));
-    let is_about_torch = machine.package("torch").is_some() || !known.has("other-framework");
+    let facts_suffice = cause
+        .is_none_or(|cause| cause.plan_given.is_empty() || case.known.has_any(&cause.plan_given));
+    let is_about_torch = machine.package("torch").is_some() || !case.known.has("other-framework");
     let is_wanted = is_for_jetpack || (root.wants_plan && facts_suffice);
     if !(is_wanted && is_due && is_about_torch) {
         return None;
@@ -52,33 +52,31 @@ pub(super) fn plan(root: &mut Finding, case: &Diagnosis, known: &Circumstances) 
         return None;
     }
     if machine.origin == Origin::Log {
-        request.specs = likely_packages(machine, known).map(Spec::any).collect();
+        request.specs = likely_packages(case);
         // PyPI's file depends on the system, and a broken companion can have the right version.
         request.from_index = machine.host.os.get().is_none() || !is_cleared;
     }
     let checked = crate::resolve::check_with(machine, case.matrix, &request);
     let is_root = |finding: &Finding| finding.id == root.id;
-    let answer = if checked.plan.is_some() && checked.findings.iter().any(is_root) {
-        checked
-    } else {
-        resolve(machine, case.matrix, &request).ok()?
+    let answer = match checked.plan.is_some() && checked.findings.iter().any(is_root) {
+        true => within_proven_driver(&checked, case, &request).unwrap_or(checked),
+        false => solve(case, &request)?,
     };
-    let answer = within_proven_driver(&answer, case, known, &request).unwrap_or(answer);
-    adopt(root, with_extensions(answer, case, known, &request))
+    adopt(root, with_extensions(answer, case, &request))
 }
 
-fn solve(case: &Diagnosis, known: &Circumstances, request: &Request) -> Option<Report> {
+fn solve(case: &Diagnosis, request: &Request) -> Option<Report> {
     let answer = resolve(case.machine, case.matrix, request).ok()?;
-    Some(within_proven_driver(&answer, case, known, request).unwrap_or(answer))
+    Some(within_proven_driver(&answer, case, request).unwrap_or(answer))
 }
 
 /// Runs the first `envcheck resolve` of the advice on the log's machine, if the log tells enough.
-fn plan_for_packages(root: &mut Finding, case: &Diagnosis, known: &Circumstances) -> Option<Plan> {
+fn plan_for_packages(root: &mut Finding, case: &Diagnosis) -> Option<Plan> {
     let machine = case.machine;
     let mut advice = root.advice.iter_mut();
     let (mut specs, asking) = advice.find_map(|one| Some((asked_for(one)?, one)))?;
     let family = |spec: &Spec| case.matrix.family(&spec.name);
-    let needs_torch = specs.iter().filter_map(family).any(|one| one.needs_torch());
+    let needs_torch = specs.iter().filter_map(family).any(Family::needs_torch);
     let mut request = case.repair.clone();
     if machine.origin == Origin::Log {
         machine.python.known()?.version?;
@@ -89,11 +87,10 @@ fn plan_for_packages(root: &mut Finding, case: &Diagnosis, known: &Circumstances
         }
     }
     request.specs = specs;
-    let mut answer = solve(case, known, &request)?;
+    let mut answer = solve(case, &request)?;
     if moves_torch(&answer, machine) {
-        let companions = likely_packages(machine, known).map(Spec::any);
-        request.specs.extend(companions);
-        answer = with_extensions(solve(case, known, &request)?, case, known, &request);
+        request.specs.extend(likely_packages(case));
+        answer = with_extensions(solve(case, &request)?, case, &request);
     }
     // A refusal is left to the command, which words it for the machine itself.
     let plan = answer.plan.filter(|plan| !plan.satisfied)?;
@@ -110,12 +107,7 @@ fn moves_torch(answer: &Report, machine: &Machine) -> bool {
 }
 
 /// Another release of torch breaks the extensions that the log shows, so they move with it.
-fn with_extensions(
-    mut answer: Report,
-    case: &Diagnosis,
-    known: &Circumstances,
-    request: &Request,
-) -> Report {
+fn with_extensions(mut answer: Report, case: &Diagnosis, request: &Request) -> Report {
     let is_moved = moves_torch(&answer, case.machine);
     let Some(plan) = answer.plan.as_mut().filter(|_| is_moved) else {
         return answer;
@@ -131,7 +123,7 @@ fn with_extensions(
     if added.is_empty() {
         return answer;
     }
-    if let Some(whole) = solve(case, known, &wider).filter(|one| one.plan.is_some()) {
+    if let Some(whole) = solve(case, &wider).filter(|one| one.plan.is_some()) {
         return whole;
     }
     let names = list(added.iter().map(|spec| spec.name.as_str()), "and");
@@ -145,13 +137,11 @@ fn with_extensions(
 
 /// With no driver in the log, the resolver assumes the newest. The failing torch and the GPU vouch
 /// only for their own CUDA major version, so a build of that one is the safer command.
-fn within_proven_driver(
-    answer: &Report,
-    case: &Diagnosis,
-    known: &Circumstances,
-    request: &Request,
-) -> Option<Report> {
-    if case.machine.origin != Origin::Log || known.has("driver-known") || known.has("jetson") {
+fn within_proven_driver(answer: &Report, case: &Diagnosis, request: &Request) -> Option<Report> {
+    if case.machine.origin != Origin::Log
+        || case.known.has("driver-known")
+        || case.known.has("jetson")
+    {
         return None;
     }
     let gpus = TargetGpu::all_of(case.machine, case.matrix);
@@ -180,33 +170,29 @@ fn within_proven_driver(
 }
 
 /// A log seldom lists everything, and a companion that is left behind no longer imports.
-fn likely_packages<'a>(
-    machine: &'a Machine,
-    known: &'a Circumstances,
-) -> impl Iterator<Item = &'static str> {
-    let has_listing = machine.package("numpy").is_some();
-    let is_likely = move |name: &&str| {
-        machine.package(name).is_some()
-            || known.has(&format!("uses-{name}"))
-            || (*name == "torchvision" && !has_listing)
-    };
-    let companions = COMPANIONS.into_iter().filter(is_likely);
-    std::iter::once("torch").chain(companions)
+fn likely_packages(case: &Diagnosis) -> Vec<Spec> {
+    let is_listed = |name| case.machine.package(name).is_some();
+    let companions = COMPANIONS.into_iter().filter(|name| {
+        is_listed(name)
+            || case.known.has(&format!("uses-{name}"))
+            || (*name == "torchvision" && !is_listed("numpy"))
+    });
+    ["torch"]
+        .into_iter()
+        .chain(companions)
+        .map(Spec::any)
+        .collect()
 }
 
 /// Asks about the very requirement that the installer could not meet.
-fn plan_for_requirement(
-    root: &mut Finding,
-    case: &Diagnosis,
-    known: &Circumstances,
-) -> Option<Plan> {
+fn plan_for_requirement(root: &mut Finding, case: &Diagnosis) -> Option<Plan> {
     let (spec, _) = case.log.first(Field::Requirement, parsed::<Spec>)?;
     let asking = root.advice.iter_mut().find(|one| asks_resolver(one))?;
     asking.steps[0].argv.push(spec.to_string());
 
     let mut machine = case.machine.clone();
     machine.python.known()?.version?;
-    if machine.origin == Origin::Log && !known.has("gpu-identified") {
+    if machine.origin == Origin::Log && !case.known.has("gpu-identified") {
         // Which Pythons have a wheel does not depend on the GPU.
         machine.origin = Origin::Described;
     }
@@ -215,7 +201,7 @@ fn plan_for_requirement(
     // The reporter runs the command on the machine of the log.
     request.target_flags = Some(Vec::new());
     let mut answer = resolve(&machine, case.matrix, &request).ok()?;
-    answer.plan.take_if(|_| !known.has("gpu-identified"));
+    answer.plan.take_if(|_| !case.known.has("gpu-identified"));
     adopt(root, answer)
 }
 

@@ -3,7 +3,9 @@
 use super::catalog::{Catalog, Field, Signature, Strength};
 use super::circumstances::Circumstances;
 use super::line::Voice;
+use super::pattern::Pattern;
 use super::scan::Sighting;
+use super::shape::Frame;
 use super::shape::{Failure, Message, Stage};
 use super::statements::Statements;
 use super::values::Values;
@@ -20,19 +22,13 @@ pub(super) fn sightings(
 ) -> Vec<Sighting> {
     let python = machine.python.known().and_then(|python| python.version);
     let python = python.map(|version| version.series().to_string());
-    let reader = Reader {
-        known,
-        log,
-        python: python.as_deref(),
-    };
+    let reader = Reader { known, log, python };
     let read = |(index, failure)| {
         let mut sighting = reader.best(failure)?;
         sighting.failure = Some(index);
-        let cited = scanned
-            .iter()
-            .filter(|one| sighting.signature.cites.contains(&one.signature.name));
-        let quotes: Vec<_> = cited.map(|one| (one.at.line, one.quote.clone())).collect();
-        sighting.more.extend(quotes);
+        let is_cited = |one: &&Sighting| sighting.signature.cites.contains(&one.signature.name);
+        let cited = scanned.iter().filter(is_cited);
+        sighting.more.extend(cited.map(Sighting::first_line));
         Some(sighting)
     };
     failures.iter().enumerate().filter_map(read).collect()
@@ -41,7 +37,7 @@ pub(super) fn sightings(
 struct Reader<'a> {
     known: &'a Circumstances,
     log: &'a Statements,
-    python: Option<&'a str>,
+    python: Option<String>,
 }
 
 impl Reader<'_> {
@@ -70,30 +66,29 @@ impl Reader<'_> {
             Some(pattern) => pattern.groups(text)?,
             None => Default::default(),
         };
-        let passes_through = signature.frame.iter().all(|pattern| {
+        let place = |frame: &Frame| format!("{} in {}", frame.path, frame.function);
+        let is_passed = |wanted: &Pattern| {
             let mut frames = message.frames.iter();
-            frames.any(|frame| {
-                pattern.is_in(format!("{} in {}", frame.path, frame.function).as_bytes())
-            })
-        });
-        if !passes_through || signature.unless.iter().any(|pattern| pattern.is_in(text)) {
+            frames.any(|frame| wanted.is_in(place(frame).as_bytes()))
+        };
+        if !signature.frame.iter().all(is_passed)
+            || signature.unless.iter().any(|pattern| pattern.is_in(text))
+        {
             return None;
         }
         let mut values = Values::new(groups, &message.text).within(failure, message);
-        values.set("python", self.python);
+        values.set("python", self.python.as_deref());
         let wanted = values.get("distribution").or(values.get("provider"));
-        let installed = wanted
-            .filter(|name| self.is_installed(name, message))
-            .map(str::to_owned);
-        values.set("installed", installed.as_deref());
+        let installed = wanted.filter(|name| self.is_installed(name, message));
+        values.set("installed", installed.map(str::to_owned));
         if !self
             .known
             .allow(&signature.needs, &signature.absent, &values)
         {
             return None;
         }
-        let ((_, quote), more) = message.quotes.split_first()?;
-        let mut sighting = Sighting::new(signature, message.at, quote.clone(), Voice::Printed);
+        let (first, more) = message.quotes.split_first()?;
+        let mut sighting = Sighting::new(signature, message.at, first.text.clone(), Voice::Printed);
         sighting.more = more.to_vec();
         sighting.values = values;
         Some(sighting)

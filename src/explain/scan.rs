@@ -17,6 +17,7 @@ use super::values::Values;
 use super::{notebook, pasted};
 use crate::base::error::Result;
 use crate::machine::Machine;
+use crate::report::Evidence;
 
 /// Repeats are counted up to here, which bounds the work on a log that is nothing else. As many
 /// near misses leave a signature to the reading of the excerpt.
@@ -28,6 +29,9 @@ const CONTEXT: usize = 300;
 const MOST_OFFSETS: usize = 256;
 /// The text on either side of a block that is searched with it.
 const MARGIN: usize = 2 * line::REACH;
+/// Little is left of a block of progress bars. It waits for more, or the margins would be most of
+/// the work.
+const LEAST_BLOCK: usize = 8 * MARGIN;
 
 /// The first place where a log shows a signature.
 pub(super) struct Sighting {
@@ -40,8 +44,8 @@ pub(super) struct Sighting {
     last_line_end: u64,
     /// The offsets of its first repeats in the excerpt, and of the last.
     again: Vec<u64>,
-    /// Further lines of the message, with their numbers.
-    pub more: Vec<(u64, String)>,
+    /// Further lines of the message.
+    pub more: Vec<Evidence>,
     pub values: Values,
     /// The failure whose root it is, if it was found by shape and not by its words.
     pub failure: Option<usize>,
@@ -124,13 +128,14 @@ fn skim(log: impl Read) -> Result<(Vec<Option<Sighting>>, Vec<Passage>)> {
     let (mut searched, mut position) = (0, Position::START);
     loop {
         let more = input.read_into(&mut text)?;
-        let end = text.len().saturating_sub(if more { MARGIN } else { 0 });
-        if end > searched {
+        let (margin, least) = if more { (MARGIN, LEAST_BLOCK) } else { (0, 0) };
+        let end = text.len().saturating_sub(margin);
+        if end > searched + least {
             let news = search.run(&phrases, &text, searched..end, position);
             search.retire_from(&mut phrases);
             let block = &text[searched..end];
             excerpt.add(position, block, news || failing.stands_out(position, block));
-            position = position.after(&text[searched..end]);
+            position = position.after(block);
             searched = end.min(MARGIN);
             text.drain(..end - searched);
         }
@@ -262,6 +267,10 @@ impl Sighting {
             values: Values::default(),
             failure: None,
         }
+    }
+
+    pub(super) fn first_line(&self) -> Evidence {
+        Evidence::new(Some(self.at.line), self.quote.clone())
     }
 
     pub(super) fn is_within(&self, span: &Range<u64>) -> bool {

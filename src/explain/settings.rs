@@ -4,9 +4,12 @@
 use serde::Deserialize;
 
 use super::Explanation;
-use super::catalog::{Catalog, NextStep, Pattern};
+use super::catalog::{Catalog, NextStep};
+use super::circumstances::Circumstances;
+use super::pattern::Pattern;
 use super::values::Values;
-use super::wording::{Wording, hedged};
+use super::wording::hedged;
+use crate::base::id::FindingId;
 use crate::report::{Advice, Confidence, Finding, Severity};
 
 #[derive(Deserialize)]
@@ -17,9 +20,9 @@ pub(super) struct Setting {
     pub absent: Vec<String>,
     /// The findings that it is for. All, if there are none.
     #[serde(default)]
-    pub causes: Vec<crate::base::id::FindingId>,
+    pub causes: Vec<FindingId>,
     /// The cause that they really have here, whose words replace theirs.
-    pub becomes: Option<crate::base::id::FindingId>,
+    pub becomes: Option<FindingId>,
     pub summary: Option<String>,
     /// These replace the finding's steps and its plan.
     #[serde(default)]
@@ -36,28 +39,25 @@ pub(super) struct Setting {
 /// `is_probed`: the rules of `check` saw the machine, and have worded their own findings for it.
 pub(super) fn apply(
     explanation: &mut Explanation,
-    wording: &Wording,
+    known: &Circumstances,
     values: &Values,
     is_probed: bool,
 ) {
-    let settings = Catalog::get().settings.iter();
-    let settings: Vec<&Setting> = settings
-        .filter(|one| wording.known.allow(&one.needs, &one.absent, values))
-        .collect();
+    let mut settings = Vec::from_iter(&Catalog::get().settings);
+    settings.retain(|one| known.allow(&one.needs, &one.absent, values));
     let findings = &mut explanation.report.findings;
     let mut root_is_settled = false;
     for (index, finding) in findings.iter_mut().enumerate() {
-        let is_rules = is_probed && finding.topic.is_some();
-        let mut is_reworded = is_rules;
+        let mut is_reworded = is_probed && finding.topic.is_some();
         for setting in &settings {
             if !setting.causes.is_empty() && !setting.causes.contains(&finding.id) {
                 continue;
             }
-            if !is_reworded && setting.reword(finding, wording, values) {
+            if !is_reworded && setting.reword(finding, known, values) {
                 is_reworded = true;
                 root_is_settled |= index == 0 && setting.becomes.is_some();
             }
-            setting.amend(finding, wording, values);
+            setting.amend(finding, known, values);
         }
     }
     if root_is_settled {
@@ -66,10 +66,8 @@ pub(super) fn apply(
     }
     // Two findings may have become one.
     for index in (1..findings.len()).rev() {
-        if findings[..index]
-            .iter()
-            .any(|one| one.id == findings[index].id)
-        {
+        let id = findings[index].id;
+        if findings[..index].iter().any(|one| one.id == id) {
             findings.remove(index);
             explanation.rivals -= usize::from(index <= explanation.rivals);
         }
@@ -80,7 +78,7 @@ pub(super) fn apply(
 
 impl Setting {
     /// Says whether it had other words for the finding.
-    fn reword(&self, finding: &mut Finding, wording: &Wording, values: &Values) -> bool {
+    fn reword(&self, finding: &mut Finding, known: &Circumstances, values: &Values) -> bool {
         let cause = self
             .becomes
             .as_ref()
@@ -98,13 +96,13 @@ impl Setting {
         let own_steps = Some(&self.steps).filter(|steps| !steps.is_empty());
         let steps = own_steps.or(cause.map(|cause| &cause.steps));
         if let Some(steps) = steps.filter(|_| !is_rival) {
-            finding.advice = wording.advice(steps, values);
+            finding.advice = known.advice(steps, values);
             finding.wants_plan = false;
         }
         steps.is_some()
     }
 
-    fn amend(&self, finding: &mut Finding, wording: &Wording, values: &Values) {
+    fn amend(&self, finding: &mut Finding, known: &Circumstances, values: &Values) {
         let is_dropped = |advice: &Advice| {
             let mut commands = advice.steps.iter().map(|step| step.argv.join(" "));
             self.is_dropped(&advice.text) || commands.any(|command| self.is_dropped(&command))
@@ -113,10 +111,10 @@ impl Setting {
             finding.advice.retain(|advice| !is_dropped(advice));
             finding
                 .advice
-                .splice(first..first, wording.advice(&self.instead, values));
+                .splice(first..first, known.advice(&self.instead, values));
         }
         if finding.severity != Severity::Info {
-            finding.advice.extend(wording.advice(&self.adds, values));
+            finding.advice.extend(known.advice(&self.adds, values));
         }
     }
 

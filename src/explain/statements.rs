@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
 use serde::Deserialize;
 use serde::de::value::{Error as NameError, StrDeserializer};
 
 use super::catalog::{Catalog, Field, Reader};
 use super::excerpt::Passage;
 use super::line;
+use super::pattern::Cues;
 use crate::base::text::{decode, printable};
 
 const MOST_PER_READER: usize = 32;
@@ -38,37 +38,24 @@ pub(super) struct Statements(Vec<Statement>);
 
 impl Statements {
     pub(super) fn read(passages: &[Passage]) -> Self {
-        static CUES: LazyLock<(Option<AhoCorasick>, Vec<usize>)> = LazyLock::new(|| {
-            let readers = Catalog::get().readers.iter().enumerate();
-            let (cues, owners): (Vec<&String>, Vec<usize>) = readers
-                .flat_map(|(index, reader)| reader.cues.iter().map(move |cue| (cue, index)))
-                .unzip();
-            let finder = AhoCorasick::builder()
-                .ascii_case_insensitive(true)
-                .build(cues);
-            (finder.ok(), owners)
-        });
+        static CUES: LazyLock<Cues> =
+            LazyLock::new(|| Cues::new(&Catalog::get().readers, |reader| &reader.cues, true));
         let readers = &Catalog::get().readers;
-        let (finder, owners) = &*CUES;
         let mut found: Vec<Vec<Statement>> = readers.iter().map(|_| Vec::new()).collect();
         for Passage { start, text } in passages {
             let mut read_up_to = vec![0; readers.len()];
             let (mut counted, mut position) = (0, *start);
-            for cue in finder
-                .iter()
-                .flat_map(|finder| finder.find_overlapping_iter(text))
-            {
-                let index = owners[cue.pattern()];
-                if cue.end() <= read_up_to[index] {
+            for (index, cue) in CUES.find(text) {
+                if cue.end <= read_up_to[index] {
                     continue;
                 }
-                let line = line::around(text, &cue.range());
+                let line = line::around(text, &cue);
                 read_up_to[index] = line.end;
                 let Some((fields, at)) = apply(&readers[index], text, line) else {
                     continue;
                 };
-                position = position.after(&text[counted..cue.end()]);
-                counted = cue.end();
+                position = position.after(&text[counted..cue.end]);
+                counted = cue.end;
                 let statements = &mut found[index];
                 statements.retain(|earlier| {
                     earlier.fields != fields || !fields.contains_key(&Field::Exception)
@@ -87,10 +74,14 @@ impl Statements {
         Self(found.into_iter().flatten().collect())
     }
 
+    /// The most trusted value.
+    pub(super) fn get(&self, field: Field) -> Option<&str> {
+        self.0.iter().find_map(|statement| statement.get(field))
+    }
+
     pub(super) fn with(&self, field: Field) -> impl DoubleEndedIterator<Item = (&str, &Statement)> {
-        self.0
-            .iter()
-            .filter_map(move |statement| Some((statement.get(field)?, statement)))
+        let all = self.0.iter();
+        all.filter_map(move |statement| Some((statement.get(field)?, statement)))
     }
 
     /// The most trusted value that `parse` accepts.

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::bytes::{Captures, Regex};
+use regex::bytes::Captures;
 
-use super::catalog::byte_regex;
+use super::pattern::Pattern;
 use super::powershell;
 
 const WIDTHS_OF_TERMINALS: std::ops::RangeInclusive<usize> = 40..=300;
@@ -40,13 +40,13 @@ fn lines_with_next(text: &[u8]) -> impl Iterator<Item = (&[u8], Option<&[u8]>)> 
 /// Drops colour codes whose escape character was spelled out, and decodes HTML's entities and
 /// spaces.
 fn without_markup(text: &[u8]) -> Cow<'_, [u8]> {
-    static MARKUP: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    static MARKUP: LazyLock<Pattern> = LazyLock::new(|| {
         let escape = r"\xef\xbf\xbd|\xe2\x86\x90|\xe2\x90\x9b|\^\[|\\u001b|\\x1b|[\\#]033|ESC";
-        byte_regex(&format!(
+        Pattern::built(format!(
             r"({escape})\[[\d;]*[mK]|\[\d[\d;]*m\b|&(lt|gt|amp|quot|nbsp|#39|#x27);|\xc2\xa0|\xe2\x80\x8b"
-        ))
+        ).into())
     });
-    let Some(markup) = &*MARKUP else {
+    let Some(markup) = MARKUP.regex() else {
         return Cow::Borrowed(text);
     };
     markup.replace_all(text, |found: &Captures<'_>| match &found[0] {
@@ -79,14 +79,13 @@ fn without_prefix(line: &[u8]) -> &[u8] {
         r"\[ *\d+\.\d{6}\]",
         "std(out|err):",
     ];
-    static PREFIX: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    static PREFIX: LazyLock<Pattern> = LazyLock::new(|| {
         let stamp = format!(r"({LEVEL} )?\[?({DATE})?{TIME}\]?:?");
         let after_stamp = format!(r"( ?\[[\w.:-]+\]| [-| ]*{LEVEL} +([-|] )?)*");
         let others = OTHERS.join("|");
-        byte_regex(&format!("^(({stamp}{after_stamp}|{others}) ?)+"))
+        Pattern::built(format!("^(({stamp}{after_stamp}|{others}) ?)+").into())
     });
-    let prefix = PREFIX.as_ref().and_then(|prefix| prefix.find(line));
-    &line[prefix.map_or(0, |prefix| prefix.end())..]
+    &line[PREFIX.find(line).map_or(0, |prefix| prefix.end())..]
 }
 
 /// The width at which a terminal cut these lines, if one did.
@@ -102,13 +101,12 @@ fn wrap_width(text: &[u8]) -> Option<usize> {
 }
 
 fn may_go_on(line: &[u8], next: &[u8], width: usize) -> bool {
-    static FRESH_START: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        byte_regex(r#"^(\s*$|Traceback \(|\s*File "|[\w.]*[A-Z]\w+(Error|Exception|Warning):)"#)
-    });
+    static FRESH_START: Pattern =
+        Pattern::new(r#"^(\s*$|Traceback \(|\s*File "|[\w.]*[A-Z]\w+(Error|Exception|Warning):)"#);
     columns(line) == width
         && !alike(line, next)
         && !is_table_row(without_prefix(line))
-        && !(FRESH_START.iter()).any(|start| start.is_match(without_prefix(next)))
+        && !FRESH_START.is_in(without_prefix(next))
 }
 
 /// A table's rows are all of one width.
@@ -122,11 +120,8 @@ fn is_table_row(line: &[u8]) -> bool {
 
 /// Whether two lines differ in little but their numbers.
 fn alike(one: &[u8], other: &[u8]) -> bool {
-    let words = |line: &[u8]| -> Vec<u8> {
-        let letters = line.iter().copied().filter(u8::is_ascii_alphabetic);
-        letters.collect()
-    };
-    words(one) == words(other)
+    let [one, other] = [one, other].map(|line| line.iter().filter(|it| it.is_ascii_alphabetic()));
+    one.eq(other)
 }
 
 fn columns(line: &[u8]) -> usize {

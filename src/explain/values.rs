@@ -50,11 +50,8 @@ impl Values {
         }
         // pip writes a range as `a<2 and >=1`.
         let needed = values.get("needs").map(|text| text.replace(" and ", ","));
-        let needed = needed.filter(|text| {
-            text.parse::<Requirement>()
-                .is_ok_and(|one| one.url.is_none())
-        });
-        values.set("needed", needed.as_deref());
+        let is_plain = |text: &String| text.parse().is_ok_and(|one: Requirement| one.url.is_none());
+        values.set("needed", needed.filter(is_plain));
         values.look_up();
         values
     }
@@ -67,25 +64,16 @@ impl Values {
         let is_own = |frame: &&Frame| frame.package().is_none();
         if let Some(frame) = inward.clone().rfind(is_own) {
             let line = frame.line.as_ref().map(|line| format!(", line {line}"));
-            self.set(
-                "place",
-                Some(&format!("{}{}", frame.file(), line.unwrap_or_default())),
-            );
+            let place = format!("{}{}", frame.file(), line.unwrap_or_default());
+            self.set("place", Some(place));
             let (_, plugin) = frame.path.split_once("/custom_nodes/").unzip();
             self.set("plugin", plugin.and_then(|path| path.split('/').next()));
         }
         if let Some(frame) = inward.clone().next_back() {
             self.set("caller", frame.package());
-            self.set(
-                "script",
-                Some(frame.file()).filter(|_| frame.package().is_none()),
-            );
-            let user = frame
-                .package()
-                .or(self.get("plugin"))
-                .unwrap_or(frame.file())
-                .to_owned();
-            self.set("user", Some(&user));
+            self.set("script", frame.package().is_none().then(|| frame.file()));
+            let user = frame.package().or(self.get("plugin"));
+            self.set("user", Some(user.unwrap_or(frame.file()).to_owned()));
         }
         if let Some(provider) = self.get("provider").map(str::to_owned) {
             let is_provider = |name: &str| package_key(name) == package_key(&provider);
@@ -102,8 +90,7 @@ impl Values {
     fn look_up(&mut self) {
         for table in &Catalog::get().tables {
             let key = table.from.iter().find_map(|name| self.get(name));
-            let found = key.and_then(|key| table.get(key)).map(str::to_owned);
-            self.set(&table.gives, found.as_deref());
+            self.set(&table.gives, key.and_then(|key| table.get(key)));
         }
     }
 
@@ -112,9 +99,9 @@ impl Values {
     }
 
     /// Keeps the value that is already there.
-    pub(super) fn set(&mut self, name: &str, value: Option<&str>) {
-        if let Some(value) = value.filter(|_| !self.0.contains_key(name)) {
-            self.0.insert(name.to_owned(), value.to_owned());
+    pub(super) fn set(&mut self, name: &str, value: Option<impl ToString>) {
+        if let Some(value) = value {
+            self.0.entry(name.to_owned()).or_insert(value.to_string());
         }
     }
 

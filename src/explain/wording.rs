@@ -4,20 +4,13 @@ use super::catalog::{Cause, NextStep};
 use super::circumstances::Circumstances;
 use super::ranking::Reading;
 use super::scan::{MOST_REPEATS, Sighting};
-use super::statements::Statement;
 use super::survival::Survival;
 use super::values::{self, Values};
-use crate::base::platform::Os;
 use crate::plan::shell::Shell;
 use crate::report::{Advice, Confidence, Evidence, Finding, Severity, Step};
 
-/// Words findings for the machine and the circumstances of one log.
-pub(super) struct Wording<'a> {
-    pub known: &'a Circumstances,
-    pub os: Option<Os>,
-}
-
-impl Wording<'_> {
+/// Findings are worded for the machine and the circumstances of one log.
+impl Circumstances {
     pub(super) fn finding(&self, reading: &Reading, severity: Severity) -> Finding {
         let (cause, signature, values) =
             (reading.cause, reading.sighting.signature, &reading.values);
@@ -56,7 +49,7 @@ impl Wording<'_> {
     pub(super) fn advice(&self, steps: &[NextStep], values: &Values) -> Vec<Advice> {
         let word = |step: &NextStep| {
             let text = match (step.os, self.os) {
-                _ if !self.known.allow(&step.needs, &step.absent, values) => return None,
+                _ if !self.allow(&step.needs, &step.absent, values) => return None,
                 (Some(only), Some(os)) if only != os => return None,
                 (_, None) => text_on_any_system(step),
                 _ => step.text.clone(),
@@ -88,23 +81,16 @@ pub(super) fn rival(cause: &Cause) -> Finding {
 }
 
 pub(super) fn quotation(sighting: &Sighting) -> Vec<Evidence> {
-    let first = Evidence::new(Some(sighting.at.line), sighting.quote.clone());
     let repeats = match sighting.repeats {
         1 => None,
-        MOST_REPEATS.. => Some(format!("That message is on {MOST_REPEATS} lines or more.")),
-        count => Some(format!("That message is on {count} lines.")),
+        MOST_REPEATS.. => Some(format!(
+            "The log has this message {MOST_REPEATS} times or more."
+        )),
+        count => Some(format!("The log has this message {count} times.")),
     };
-    let repeats = repeats.map(|text| Evidence::new(None, text));
-    let more = sighting.more.iter().map(quoted);
-    [first].into_iter().chain(more).chain(repeats).collect()
-}
-
-pub(super) fn quoted((line, text): &(u64, String)) -> Evidence {
-    Evidence::new(Some(*line), text.clone())
-}
-
-pub(super) fn fact_quotation(statement: &Statement) -> Evidence {
-    Evidence::new(Some(statement.line), statement.quote.clone())
+    let mut lines = [&[sighting.first_line()], &sighting.more[..]].concat();
+    lines.extend(repeats.map(|text| Evidence::new(None, text)));
+    lines
 }
 
 /// For the manual, where a value has its default, or its name in capitals.
@@ -135,15 +121,12 @@ fn text_on_any_system(step: &NextStep) -> String {
 /// Values are filled in after the split, so that none becomes two arguments.
 fn command(run: &str, fill: impl Fn(&str) -> Option<String>) -> Option<Step> {
     let words: Vec<&str> = run.split(' ').collect();
-    let (variables, arguments) =
-        words.split_at(words.iter().take_while(|word| word.contains('=')).count());
+    let count = words.iter().take_while(|word| word.contains('=')).count();
+    let (variables, arguments) = words.split_at(count);
     let arguments: Option<Vec<String>> = arguments.iter().map(|word| fill(word)).collect();
     let variables = variables.iter().filter_map(|word| word.split_once('='));
-    Some(
-        variables.fold(Step::new(arguments?), |step, (name, value)| {
-            step.with_env(name, value)
-        }),
-    )
+    let set = |step: Step, (name, value)| step.with_env(name, value);
+    Some(variables.fold(Step::new(arguments?), set))
 }
 
 /// Lowers the first letter, unless it belongs to a name such as CUDA.

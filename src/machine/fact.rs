@@ -50,6 +50,14 @@ impl<T> Fact<T> {
         }
     }
 
+    /// `sentence`, and after a colon why the fact is unknown, if it is.
+    pub(crate) fn explaining(&self, sentence: &str) -> String {
+        match self {
+            Self::Unknown { why } => format!("{sentence}: {why}"),
+            _ => sentence.to_owned(),
+        }
+    }
+
     pub(crate) fn is_absent(&self) -> bool {
         matches!(self, Self::Absent { .. })
     }
@@ -90,20 +98,12 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Fact<T> {
             why: String,
         }
 
-        let Fields {
-            state,
-            value,
-            source,
-            looked,
-            why,
-        } = Fields::deserialize(input)?;
-        Ok(match state {
-            State::Known => Self::found(
-                value.ok_or_else(|| D::Error::missing_field("value"))?,
-                source,
-            ),
-            State::Absent => Self::Absent { looked },
-            State::Unknown => Self::Unknown { why },
+        let fields = Fields::deserialize(input)?;
+        Ok(match (fields.state, fields.value) {
+            (State::Known, Some(value)) => Self::found(value, fields.source),
+            (State::Known, None) => return Err(D::Error::missing_field("value")),
+            (State::Absent, _) => Self::absent(fields.looked),
+            (State::Unknown, _) => Self::unknown(fields.why),
         })
     }
 }

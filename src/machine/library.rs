@@ -81,7 +81,6 @@ impl Library {
 }
 
 impl LibraryName {
-    #[cfg(test)]
     pub(crate) const ALL: [Self; 5] = [
         Self::Cuda,
         Self::Nvml,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Library, LibraryName, Machine};
+use crate::base::requirement::Requirement;
 use crate::base::version::LibraryVersion;
 
 /// The link-time name of the driver's library, which some releases of cuDNN 8 ask for.
@@ -188,4 +189,11 @@ pub(crate) fn wheel_component(wheel: &str) -> Option<&str> {
     let is_suffix = |(_, major): &(&str, &str)| major.parse::<u8>().is_ok();
     let split = name.rsplit_once("-cu").filter(is_suffix);
     Some(split.map_or(name, |(name, _)| name))
+}
+
+/// The cuDNN that these requirements pin.
+pub(crate) fn pinned_cudnn(requirements: &[Requirement]) -> Option<LibraryVersion> {
+    let is_cudnn = |one: &&Requirement| wheel_component(&one.name) == Some("cudnn");
+    let pin = requirements.iter().find(is_cudnn)?.pin()?;
+    pin.to_string().parse().ok()
 }

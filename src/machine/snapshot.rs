@@ -3,7 +3,7 @@
 mod labelled;
 mod records;
 mod redact;
-mod repeats;
+
 #[cfg(test)]
 mod tests;
 

@@ -1,9 +1,11 @@
 //! Compute capabilities and what supports them: architectures.yaml.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use super::Matrix;
-use super::table::{Confidence, compiled, parse};
+use super::table::{Confidence, compiled, rows};
 use crate::base::version::{Capability, CudaVersion};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -29,17 +31,13 @@ pub(crate) struct Architecture {
     pub confidence: Confidence,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Table {
-    architectures: Vec<Architecture>,
-}
+static ARCHITECTURES: LazyLock<Vec<Architecture>> =
+    LazyLock::new(|| rows(compiled!("architectures")));
 
 impl Matrix {
     /// Lowest capability first.
     pub(crate) fn architectures(&self) -> &[Architecture] {
-        self.architectures
-            .get_or_init(|| parse::<Table>(compiled!("architectures")).architectures)
+        &ARCHITECTURES
     }
 
     /// Also finds an architecture by its former capability.

@@ -2,22 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use serde::Deserialize;
 
-use super::Matrix;
-use super::table::{compiled, parse};
-use super::{Build, Channel, CudaMatch, Details, Family, Source, TORCH, Tie};
+use super::table::{compiled, rows};
+use super::{Build, Channel, CudaMatch, Details, Family, Matrix, PlatformName, Source, TORCH, Tie};
 use crate::base::error::{Error, Result};
 use crate::base::platform::{Arch, Os};
+use crate::base::variant::Variant;
 use crate::base::version::{
     Capability, CudaVersion, DriverVersion, GlibcVersion, LibraryVersion, PackageVersion,
-    PythonVersion,
+    PythonVersion, Pythons, exactly,
 };
-use crate::base::{platform::Platform, variant::Variant, version::exactly};
 use crate::machine::{Fact, Machine};
-use std::sync::{Arc, OnceLock};
 
 /// The releases of JetPack that share a CUDA.
 #[derive(Debug, Deserialize)]
@@ -51,13 +49,7 @@ pub(crate) struct JetPackWheels {
     pub packages: BTreeMap<String, PackageVersion>,
 }
 
-#[derive(Default, Deserialize)]
-struct Table {
-    jetpacks: Vec<JetPack>,
-}
-
-static JETPACKS: LazyLock<Vec<JetPack>> =
-    LazyLock::new(|| parse::<Table>(compiled!("jetson")).jetpacks);
+static JETPACKS: LazyLock<Vec<JetPack>> = LazyLock::new(|| rows(compiled!("jetson")));
 
 impl Matrix {
     /// The JetPack that a user names, such as `6.2`. A bare major is its last release.
@@ -170,15 +162,8 @@ impl JetPack {
     ) -> Option<Build> {
         wheels.index.as_ref().or(wheels.file.as_ref())?;
         let torch = wheels.packages.get(TORCH)?.clone().without_local();
-        let platform = Platform {
-            os: Os::Linux,
-            arch: Arch::Aarch64,
-        };
-        let code: Vec<String> = self
-            .boards
-            .iter()
-            .map(|board| board.sm().to_string())
-            .collect();
+        let (variant, platform) = (Variant::Cuda(self.cuda), PlatformName::LinuxArm.platform());
+        let code: Vec<String> = self.boards.iter().map(|board| board.sm()).collect();
         let details = Details {
             source: wheels.file.clone().map_or(Source::Pytorch, Source::File),
             index: wheels.index.clone(),
@@ -187,7 +172,7 @@ impl JetPack {
             ..Details::default()
         };
         Some(Build {
-            pythons: [self.python].into_iter().collect(),
+            pythons: Pythons::only(self.python),
             bare_on_index: true,
             code: code.join(" ").parse().ok(),
             tie: (name != TORCH).then(|| Tie {
@@ -198,13 +183,7 @@ impl JetPack {
             }),
             known_to_exist: true,
             details: Arc::new(details),
-            ..Build::blank(
-                name,
-                version,
-                Variant::Cuda(self.cuda),
-                Channel::Wheel,
-                platform,
-            )
+            ..Build::blank(name, version, variant, Channel::Wheel, platform)
         })
     }
 }

@@ -258,11 +258,9 @@ impl Build {
         let cuda = self.cuda.unwrap_or(CudaVersion::new(0, 0));
         let torch = torch.unwrap_or(self);
         let series = PackageVersion::new(torch.version.release().iter().take(2)).to_string();
-        let cxx11 = if torch.has_cxx11_abi() {
-            "TRUE"
-        } else {
-            "FALSE"
-        };
+        let cxx11 = torch.has_cxx11_abi().to_string().to_uppercase();
+        let tag = format!("cp{}{}", python.major, python.minor);
+        let abi = if python.minor < 8 { "m" } else { "" };
         let fields = [
             ("{version}", self.version.to_string()),
             ("{variant}", self.variant.to_string()),
@@ -272,17 +270,9 @@ impl Build {
             ("{torch_digits}", series.replace('.', "")),
             ("{torch}", series),
             ("{torch_version}", torch.version.to_string()),
-            ("{cxx11}", cxx11.to_owned()),
-            ("{python}", format!("cp{}{}", python.major, python.minor)),
-            (
-                "{abi}",
-                format!(
-                    "cp{}{}{}",
-                    python.major,
-                    python.minor,
-                    if python.minor < 8 { "m" } else { "" }
-                ),
-            ),
+            ("{cxx11}", cxx11),
+            ("{abi}", format!("{tag}{abi}")),
+            ("{python}", tag),
             ("{arch}", self.platform.arch.to_string()),
         ];
         fields
@@ -298,13 +288,7 @@ impl fmt::Display for Build {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let article = if self.installed { "the installed " } else { "" };
         write!(f, "{article}{} {}", self.package, self.version)?;
-        let Details {
-            source,
-            plugin,
-            third_party,
-            ..
-        } = &*self.details;
-        let has_siblings = *source != Source::Pypi || plugin.is_some();
+        let has_siblings = self.details.source != Source::Pypi || self.details.plugin.is_some();
         let is_torch_family = self.is_torch()
             || self
                 .tie
@@ -317,9 +301,9 @@ impl fmt::Display for Build {
             Variant::CudaMajor(major) => write!(f, " (CUDA {major})")?,
             _ => {}
         }
-        third_party
-            .iter()
-            .try_for_each(|builder| write!(f, " built by {builder}"))?;
+        if let Some(builder) = &self.details.third_party {
+            write!(f, " built by {builder}")?;
+        }
         f.write_str(match self.channel {
             Channel::CondaForge if !self.installed => " from conda-forge",
             Channel::CondaPytorch if !self.installed => " from the pytorch channel",

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::{Build, Channel, Confidence, CudaMatch, Details, Family, Matrix, PlatformName, Tie};
+use super::{Build, Channel, Confidence, CudaMatch, Family, Matrix, PlatformName, Tie};
 use crate::base::variant::Variant;
 use crate::base::version::{PackageVersion, Pythons, VersionSpecifiers, exactly};
 
@@ -14,7 +14,7 @@ pub(crate) const COMPANIONS: [&str; 2] = ["torchvision", "torchaudio"];
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Beside {
+pub(super) struct CompanionTable {
     cuda_check: Vec<CudaCheck>,
     exceptions: Vec<Exception>,
     releases: Vec<Row>,
@@ -72,27 +72,19 @@ impl Family {
             .find(|check| check.versions.contains(version))
             .map_or(CudaMatch::Any, |check| check.same)
     }
+}
 
-    /// A companion's build of which only the name and the tie are known.
-    pub(super) fn blank_beside(&self, version: &PackageVersion, tie: Tie, like: &Build) -> Build {
-        Build {
-            tie: Some(tie),
-            details: Arc::new(Details {
-                follows_torch: true,
-                ..Details::default()
-            }),
-            ..Build::blank(
-                &self.name,
-                version,
-                like.variant,
-                like.channel,
-                like.platform,
-            )
-        }
+impl Build {
+    /// The same, as a companion's build.
+    pub(super) fn beside(mut self, tie: Tie, requires_python: Option<VersionSpecifiers>) -> Self {
+        self.tie = Some(tie);
+        let details = Arc::make_mut(&mut self.details);
+        (details.follows_torch, details.requires_python) = (true, requires_python);
+        self
     }
 }
 
-impl Beside {
+impl CompanionTable {
     /// One build for each of torch's, from the same channel. Oldest first.
     pub(super) fn builds(&self, family: &Family, torch: &[Build]) -> Vec<Build> {
         let mut builds = Vec::new();
@@ -114,17 +106,17 @@ impl Beside {
                 cxx11: None,
                 built_with: Some(row.torch.clone()),
             };
-            let mut twins = torch
-                .iter()
-                .filter(|build| build.version == row.torch)
-                .peekable();
-            let Some(first) = twins.peek() else { continue };
-            let mut blank = family.blank_beside(&row.version, tie, first);
-            Arc::make_mut(&mut blank.details).requires_python = row.requires_python.clone();
-            let allowed = row
-                .requires_python
-                .as_ref()
-                .map_or(Pythons::ANY, Pythons::allowed_by);
+            let linux = PlatformName::Linux.platform();
+            let blank = Build::blank(
+                &family.name,
+                &row.version,
+                Variant::Cpu,
+                Channel::Wheel,
+                linux,
+            );
+            let blank = blank.beside(tie, row.requires_python.clone());
+            let allowed = Pythons::allowed_by(row.requires_python.as_ref());
+            let twins = torch.iter().filter(|build| build.version == row.torch);
             builds.extend(twins.map(|twin| row.build(blank.clone(), twin, &exceptions, allowed)));
         }
         builds
@@ -191,12 +183,8 @@ impl Matrix {
         let fits = |build: &&Build| {
             !build.yanked && build.tie.as_ref().is_some_and(|tie| tie.accepts(&torch))
         };
-        let mut versions: Vec<_> = self
-            .builds(name)
-            .iter()
-            .filter(fits)
-            .map(|build| build.version.clone())
-            .collect();
+        let builds = self.builds(name).iter().filter(fits);
+        let mut versions: Vec<_> = builds.map(|build| build.version.clone()).collect();
         versions.sort_by(|a, b| b.cmp(a));
         versions.dedup();
         versions

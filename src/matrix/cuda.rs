@@ -1,29 +1,32 @@
 //! CUDA releases and their drivers: cuda.yaml.
 
-use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 
 use super::Matrix;
-use super::table::{Confidence, compiled, parse};
+use super::table::{Confidence, compiled, parse, words};
 use crate::base::platform::Os;
 use crate::base::version::{Capability, CudaVersion, DriverVersion};
 use crate::machine::toolchain::{Compiler, CompilerKind};
 
 /// One minor version of the toolkit.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct CudaRelease {
     pub version: CudaVersion,
     /// What its nvcc and NVRTC can compile for.
+    #[serde(deserialize_with = "words")]
     pub capabilities: Vec<Capability>,
     pub max_gcc: Option<u32>,
     pub max_clang: Option<u32>,
-    /// Values of `_MSC_VER`.
-    pub msvc: Option<RangeInclusive<u32>>,
+    /// The first and the last value of `_MSC_VER`.
+    msvc: Option<(u64, u64)>,
     /// The same as years, such as `2017-2022`.
     pub visual_studio: Option<String>,
     pub confidence: Confidence,
     driver: Drivers,
+    #[serde(skip)]
     minor_compat_driver: Option<Drivers>,
 }
 
@@ -35,10 +38,8 @@ impl CudaRelease {
 
     /// The first and the last MSVC that it accepts, as the part after `14.`. `_MSC_VER` 1938 is 14.38.
     pub(crate) fn msvc_tools(&self) -> Option<(u64, u64)> {
-        let minor = |end: &u32| u64::from(*end).saturating_sub(1900);
-        self.msvc
-            .as_ref()
-            .map(|range| (minor(range.start()), minor(range.end())))
+        let (first, last) = self.msvc?;
+        Some((first.saturating_sub(1900), last.saturating_sub(1900)))
     }
 
     /// A compiler for which no limit is recorded passes.
@@ -67,7 +68,8 @@ impl CudaRelease {
 impl Matrix {
     /// Oldest first. A build that an update added may name a later CUDA than these.
     pub(crate) fn cuda_releases(&self) -> &[CudaRelease] {
-        self.cuda.get_or_init(releases)
+        static RELEASES: LazyLock<Vec<CudaRelease>> = LazyLock::new(releases);
+        &RELEASES
     }
 
     pub(crate) fn cuda_release(&self, version: CudaVersion) -> Option<&CudaRelease> {
@@ -125,10 +127,9 @@ impl Drivers {
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Table<'a> {
+struct Table {
     minor_compatibility: Vec<Floor>,
-    #[serde(borrow)]
-    releases: Vec<Row<'a>>,
+    releases: Vec<CudaRelease>,
 }
 
 #[derive(Deserialize)]
@@ -139,49 +140,16 @@ struct Floor {
     confidence: Confidence,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Row<'a> {
-    version: CudaVersion,
-    driver: Drivers,
-    capabilities: &'a str,
-    compilers: Compilers,
-    confidence: Confidence,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Compilers {
-    max_gcc: Option<u32>,
-    max_clang: Option<u32>,
-    msvc: Option<(u32, u32)>,
-    visual_studio: Option<String>,
-}
-
 fn releases() -> Vec<CudaRelease> {
-    let table: Table = parse(compiled!("cuda"));
-    let release = |row: Row| {
-        let floor = table
-            .minor_compatibility
-            .iter()
-            .find(|floor| floor.major == row.version.major);
-        CudaRelease {
-            version: row.version,
-            capabilities: row
-                .capabilities
-                .split_whitespace()
-                .flat_map(str::parse)
-                .collect(),
-            max_gcc: row.compilers.max_gcc,
-            max_clang: row.compilers.max_clang,
-            msvc: row.compilers.msvc.map(|(first, last)| first..=last),
-            visual_studio: row.compilers.visual_studio,
-            confidence: floor.map_or(row.confidence, |floor| floor.confidence.min(row.confidence)),
-            driver: row.driver,
-            minor_compat_driver: floor.map(|floor| floor.driver.clone()),
+    let mut table: Table = parse(compiled!("cuda"));
+    for release in &mut table.releases {
+        let mut floors = table.minor_compatibility.iter();
+        if let Some(floor) = floors.find(|floor| floor.major == release.version.major) {
+            release.confidence = release.confidence.min(floor.confidence);
+            release.minor_compat_driver = Some(floor.driver.clone());
         }
-    };
-    table.releases.into_iter().map(release).collect()
+    }
+    table.releases
 }
 
 #[cfg(test)]

@@ -1,9 +1,11 @@
 //! The GPUs and CUDA versions that cuDNN supports: cudnn.yaml.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use super::Matrix;
-use super::table::{Confidence, compiled, parse};
+use super::table::{Confidence, compiled, rows};
 use crate::base::version::{Capability, CudaVersion, LibraryVersion};
 
 /// Releases of cuDNN that run on the same GPUs.
@@ -18,28 +20,19 @@ pub(crate) struct CudnnRange {
     pub confidence: Confidence,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Table {
-    ranges: Vec<CudnnRange>,
-}
+static RANGES: LazyLock<Vec<CudnnRange>> = LazyLock::new(|| rows(compiled!("cudnn")));
 
 impl Matrix {
     /// Oldest first.
     pub(crate) fn cudnn_ranges(&self) -> &[CudnnRange] {
-        self.cudnn
-            .get_or_init(|| parse::<Table>(compiled!("cudnn")).ranges)
+        &RANGES
     }
 
     /// The lowest capability that any build of this cuDNN supports, where that is known.
     pub(crate) fn cudnn_lowest_capability(&self, cudnn: &LibraryVersion) -> Option<Capability> {
-        let ranges = self.cudnn_ranges().iter();
-        ranges
-            .filter(|range| {
-                range.first <= *cudnn && range.last.as_ref().is_none_or(|last| cudnn <= last)
-            })
-            .map(|range| range.lowest)
-            .min()
+        let begun = RANGES.iter().filter(|range| range.first <= *cudnn);
+        let holding = begun.filter(|range| range.last.iter().all(|last| cudnn <= last));
+        holding.map(|range| range.lowest).min()
     }
 
     /// The first cuDNN that is known to have dropped this capability.

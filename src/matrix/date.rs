@@ -16,10 +16,7 @@ pub(crate) struct Date {
 }
 
 impl Date {
-    pub(crate) fn today() -> Self {
-        let seconds = std::time::UNIX_EPOCH
-            .elapsed()
-            .map_or(0, |elapsed| elapsed.as_secs());
+    pub(crate) fn of_unix_time(seconds: u64) -> Self {
         Self {
             days_since_1970: u32::try_from(seconds / 86_400).unwrap_or_default(),
         }
@@ -34,23 +31,11 @@ impl Date {
 fn months() -> impl Iterator<Item = (u32, u32, u32)> {
     (FIRST_YEAR..=LAST_YEAR).flat_map(|year| {
         let leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-        let lengths = [
-            31,
-            28 + u32::from(leap),
-            31,
-            30,
-            31,
-            30,
-            31,
-            31,
-            30,
-            31,
-            30,
-            31,
-        ];
-        (1..)
-            .zip(lengths)
-            .map(move |(month, length)| (year, month, length))
+        (1..=12).map(move |month| match month {
+            2 => (year, month, 28 + u32::from(leap)),
+            4 | 6 | 9 | 11 => (year, month, 30),
+            _ => (year, month, 31),
+        })
     })
 }
 

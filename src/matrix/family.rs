@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use serde::Deserialize;
 
-use super::companion::Beside;
+use super::companion::CompanionTable;
 use super::series::Series;
+use super::table::{compiled, rows};
 use super::{Build, Matrix, PlatformName, parse};
 use crate::base::name::PackageName;
 use crate::base::platform::Platform;
@@ -67,7 +68,7 @@ pub(crate) struct Family {
     /// What `verify` imports.
     pub module: Option<String>,
     pub(super) series: Vec<Series>,
-    pub(super) beside_torch: Option<Beside>,
+    pub(super) beside_torch: Option<CompanionTable>,
     /// For torch: the releases whose Linux wheels on its index take CUDA from NVIDIA's wheels.
     pub index_wheels: Option<ForReleases>,
     /// For torch: what it requires beside the GPU packages.
@@ -237,24 +238,31 @@ fn is_among(name: &str, patterns: &[&str]) -> bool {
         })
 }
 
+fn place_of(name: &str) -> Option<usize> {
+    let mut entries = ENTRIES.iter();
+    entries.position(|entry| is_among(name, entry.asked_as))
+}
+
+fn place_with(name: &str) -> Option<usize> {
+    let mut entries = ENTRIES.iter();
+    place_of(name).or_else(|| entries.position(|entry| is_among(name, entry.relatives)))
+}
+
 impl Matrix {
+    /// Whether a snapshot records this package.
+    pub(crate) fn bears_on_gpu(name: &str) -> bool {
+        static OTHERS: LazyLock<Vec<&str>> = LazyLock::new(|| rows(compiled!("recorded")));
+        place_with(name).is_some() || is_among(name, &OTHERS)
+    }
+
     /// The family that a request for this normalised name means.
     pub(crate) fn family(&self, name: &str) -> Option<&Family> {
-        self.family_at(
-            ENTRIES
-                .iter()
-                .position(|entry| is_among(name, entry.asked_as))?,
-        )
+        self.family_at(place_of(name)?)
     }
 
     /// Also knows the builds without CUDA, and conda's parts.
     pub(crate) fn family_with(&self, name: &str) -> Option<&Family> {
-        let relative = || {
-            ENTRIES
-                .iter()
-                .position(|entry| is_among(name, entry.relatives))
-        };
-        self.family(name).or_else(|| self.family_at(relative()?))
+        self.family_at(place_with(name)?)
     }
 
     /// The family of this kind that an installed package belongs to.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::Matrix;
-use super::table::{compiled, parse};
+use super::table::{compiled, rows};
 use crate::base::version::CudaVersion;
 
 /// A newer libcuda that runs over an older kernel module.
@@ -18,16 +18,12 @@ pub(crate) struct CompatPackage {
     pub any_brand: bool,
 }
 
-#[derive(Default, Deserialize)]
-struct Table {
-    packages: Vec<CompatPackage>,
-}
+static PACKAGES: LazyLock<Vec<CompatPackage>> =
+    LazyLock::new(|| rows(compiled!("forward-compatibility")));
 
 impl Matrix {
     /// Oldest first.
     pub(crate) fn compat_packages(&self) -> &'static [CompatPackage] {
-        static PACKAGES: LazyLock<Vec<CompatPackage>> =
-            LazyLock::new(|| parse::<Table>(compiled!("forward-compatibility")).packages);
         &PACKAGES
     }
 }

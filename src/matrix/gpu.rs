@@ -1,10 +1,12 @@
 //! GPUs by PCI id and by name: gpus.yaml.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use super::Matrix;
 use super::gpu_name::{Likeness, Query, boards_of_vgpu, short_name};
-use super::table::{Confidence, compiled, parse};
+use super::table::{Confidence, compiled, rows};
 use crate::base::error::{Error, Result};
 use crate::base::text::{list, nearest};
 use crate::base::version::{Capability, DriverVersion};
@@ -28,7 +30,7 @@ pub(crate) struct GpuModel {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Chip {
+struct Chip {
     chip: &'static str,
     capability: Capability,
     confidence: Confidence,
@@ -51,22 +53,48 @@ struct Card {
     arm: bool,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields, bound(deserialize = "'de: 'static"))]
-struct Table {
-    chips: Vec<Chip>,
-}
+static CHIPS: LazyLock<Vec<Chip>> = LazyLock::new(|| rows(compiled!("gpus")));
 
 /// One name of one card.
 #[derive(Clone, Copy)]
-struct Entry<'a> {
+struct Entry {
     name: &'static str,
-    card: &'a Card,
-    chip: &'a Chip,
+    card: &'static Card,
+    chip: &'static Chip,
     data_centre: bool,
 }
 
-impl Entry<'_> {
+fn entries() -> impl Iterator<Item = Entry> {
+    CHIPS.iter().flat_map(|chip| {
+        let cards = chip.cards.iter().map(|card| (card, false));
+        let cards = cards.chain(chip.data_centre.iter().map(|card| (card, true)));
+        cards.flat_map(move |(card, data_centre)| {
+            let names = [&card.name].into_iter().chain(&card.also);
+            names.map(move |name| Entry {
+                name,
+                card,
+                chip,
+                data_centre,
+            })
+        })
+    })
+}
+
+/// The entries that are most like the query.
+fn closest(query: &Query) -> Vec<Entry> {
+    let score = |entry: Entry| Some((query.likeness(entry.name)?, entry));
+    let mut scored: Vec<(Likeness, Entry)> = entries().filter_map(score).collect();
+    let best = scored.iter().map(|(likeness, _)| *likeness).max();
+    scored.retain(|(likeness, _)| Some(*likeness) == best);
+    scored.into_iter().map(|(_, entry)| entry).collect()
+}
+
+impl Entry {
+    fn ids(&self) -> impl Iterator<Item = u16> {
+        let ids = self.card.ids.split_whitespace();
+        ids.flat_map(|id| u16::from_str_radix(id, 16))
+    }
+
     fn model(&self) -> GpuModel {
         GpuModel {
             name: self.name.to_owned(),
@@ -78,44 +106,16 @@ impl Entry<'_> {
             confidence: self.chip.confidence,
         }
     }
-
-    fn ids(&self) -> impl Iterator<Item = u16> {
-        self.card
-            .ids
-            .split_whitespace()
-            .flat_map(|id| u16::from_str_radix(id, 16))
-    }
 }
 
 impl Matrix {
-    fn gpu_entries(&self) -> impl Iterator<Item = Entry<'_>> {
-        let chips = self
-            .chips
-            .get_or_init(|| parse::<Table>(compiled!("gpus")).chips);
-        chips.iter().flat_map(|chip| {
-            let cards = chip.cards.iter().map(|card| (card, false));
-            let cards = cards.chain(chip.data_centre.iter().map(|card| (card, true)));
-            cards.flat_map(move |(card, data_centre)| {
-                let names = [card.name].into_iter().chain(card.also.iter().copied());
-                names.map(move |name| Entry {
-                    name,
-                    card,
-                    chip,
-                    data_centre,
-                })
-            })
-        })
-    }
-
     /// Every name of every card, lowest capability first.
     pub(crate) fn gpus(&self) -> Vec<GpuModel> {
-        self.gpu_entries().map(|entry| entry.model()).collect()
+        entries().map(|entry| entry.model()).collect()
     }
 
     pub(crate) fn gpu_by_pci_id(&self, id: u16) -> Option<GpuModel> {
-        let entry = self
-            .gpu_entries()
-            .find(|entry| entry.ids().any(|known| known == id))?;
+        let entry = entries().find(|entry| entry.ids().any(|known| known == id))?;
         Some(entry.model())
     }
 
@@ -124,7 +124,7 @@ impl Matrix {
     pub(crate) fn model_of(&self, gpu: &Gpu) -> Option<GpuModel> {
         let agrees = |model: &GpuModel| gpu.capability.is_none_or(|it| it == model.capability);
         let by_id = gpu.pci_device_id.and_then(|id| self.gpu_by_pci_id(id));
-        let by_name = || self.known_gpu(gpu.name.as_ref()?)?.ok().filter(agrees);
+        let by_name = || known_gpu(gpu.name.as_ref()?)?.ok().filter(agrees);
         by_id.filter(agrees).or_else(by_name)
     }
 
@@ -132,93 +132,76 @@ impl Matrix {
     /// share one capability.
     pub(crate) fn gpu_by_name(&self, name: &str) -> Result<GpuModel> {
         // Apple's M4 Max would pass for a Tesla M4.
-        let is_doubtful = name.trim_start().starts_with(['M', 'm']);
-        if let Some(error) = is_doubtful.then(|| self.refuse_other_maker(name)).flatten() {
+        if name.trim_start().starts_with(['M', 'm'])
+            && let Some(error) = self.refuse_other_maker(name)
+        {
             return Err(error);
         }
-        let found = self.known_gpu(name);
-        found.unwrap_or_else(|| Err(self.unknown_gpu(name)))
-    }
-
-    /// None for a name that matches nothing, and an error for one that is ambiguous.
-    fn known_gpu(&self, name: &str) -> Option<Result<GpuModel>> {
-        let query = Query::new(name);
-        let (query, matches) = query
-            .and_shorter()
-            .chain(boards_of_vgpu(name).map(|board| Query::new(&board)))
-            .map(|query| (self.closest(&query), query))
-            .find_map(|(found, query)| (!found.is_empty()).then_some((query, found)))?;
-        let best = most_usual(&matches)?;
-        if matches
-            .iter()
-            .any(|entry| entry.chip.capability != best.chip.capability)
-        {
-            return Some(Err(ambiguous_gpu(name, &matches)));
-        }
-        let drivers = matches.iter().map(|entry| entry.card.listed_in.clone());
-        let model = best.model();
-        let shared = matches.iter().all(|entry| entry.name == best.name);
-        Some(Ok(GpuModel {
-            name: if shared {
-                model.name
-            } else {
-                family_name(&matches, &query).unwrap_or(model.name)
-            },
-            first_linux_driver: drivers.min().flatten(),
-            data_centre: matches.iter().all(|entry| entry.data_centre),
-            ..model
-        }))
+        let refusal = || {
+            self.refuse_other_maker(name)
+                .unwrap_or_else(|| unknown_gpu(name))
+        };
+        known_gpu(name).unwrap_or_else(|| Err(refusal()))
     }
 
     /// The GPUs whose name starts as this one, which nvidia-smi cut off. A final `...` is ignored.
     pub(crate) fn gpus_by_name_prefix(&self, prefix: &str) -> Vec<GpuModel> {
         let query = Query::new(prefix);
-        self.gpu_entries()
+        entries()
             .filter(|entry| query.starts(entry.name))
             .map(|entry| entry.model())
             .collect()
     }
+}
 
-    fn closest(&self, query: &Query) -> Vec<Entry<'_>> {
-        let scored: Vec<(Likeness, Entry)> = self
-            .gpu_entries()
-            .filter_map(|entry| Some((query.likeness(entry.name)?, entry)))
-            .collect();
-        let best = scored.iter().map(|(likeness, _)| *likeness).max();
-        scored
-            .into_iter()
-            .filter(|(likeness, _)| Some(*likeness) == best)
-            .map(|(_, entry)| entry)
-            .collect()
+/// None for a name that matches nothing, and an error for one that is ambiguous.
+fn known_gpu(name: &str) -> Option<Result<GpuModel>> {
+    let query = Query::new(name);
+    let (query, matches) = query
+        .and_shorter()
+        .chain(boards_of_vgpu(name).map(|board| Query::new(&board)))
+        .map(|query| (closest(&query), query))
+        .find_map(|(found, query)| (!found.is_empty()).then_some((query, found)))?;
+    let best = most_usual(&matches)?;
+    if matches
+        .iter()
+        .any(|entry| entry.chip.capability != best.chip.capability)
+    {
+        return Some(Err(ambiguous_gpu(name, &matches)));
     }
+    let drivers = matches.iter().map(|entry| entry.card.listed_in.clone());
+    let model = best.model();
+    let is_shared = matches.iter().all(|entry| entry.name == best.name);
+    let family = (!is_shared).then(|| family_name(&matches, &query));
+    Some(Ok(GpuModel {
+        name: family.flatten().unwrap_or(model.name),
+        first_linux_driver: drivers.min().flatten(),
+        data_centre: matches.iter().all(|entry| entry.data_centre),
+        ..model
+    }))
+}
 
-    fn unknown_gpu(&self, name: &str) -> Error {
-        if let Some(error) = self.refuse_other_maker(name) {
-            return error;
-        }
-        let typed = short_name(name.trim());
-        let names = self.gpu_entries().map(|entry| short_name(entry.name));
-        let mut near = nearest(typed, names, 3);
-        // Clouds rename boards by adding a letter, and the L20Y is no L20.
-        let stem = typed.trim_end_matches(char::is_alphabetic);
-        if stem.len() + 1 == typed.len() && near.iter().any(|it| it.eq_ignore_ascii_case(stem)) {
-            near.clear();
-        }
-        let otherwise = "give its compute capability, such as 8.6, which `nvidia-smi \
+fn unknown_gpu(name: &str) -> Error {
+    let typed = short_name(name.trim());
+    let names = entries().map(|entry| short_name(entry.name));
+    let mut near = nearest(typed, names, 3);
+    // Clouds rename boards by adding a letter, and the L20Y is no L20.
+    let stem = typed.trim_end_matches(char::is_alphabetic);
+    if stem.len() + 1 == typed.len() && near.iter().any(|it| it.eq_ignore_ascii_case(stem)) {
+        near.clear();
+    }
+    let otherwise = "give its compute capability, such as 8.6, which `nvidia-smi \
                          --query-gpu=compute_cap --format=csv` prints on that machine; `envcheck \
                          matrix show gpus` lists the names";
-        Error::new(format!("`{name}` is not a GPU that envcheck knows")).with_hint(
-            if near.is_empty() {
-                otherwise.to_owned()
-            } else {
-                format!("did you mean {}? Otherwise {otherwise}", list(near, "or"))
-            },
-        )
-    }
+    let hint = match near.is_empty() {
+        true => otherwise.to_owned(),
+        false => format!("did you mean {}? Otherwise {otherwise}", list(near, "or")),
+    };
+    Error::new(format!("`{name}` is not a GPU that envcheck knows")).with_hint(hint)
 }
 
 /// The shortest name on the chip that most of the matching boards carry: a GTX 1650 is a TU117.
-fn most_usual<'a>(matches: &[Entry<'a>]) -> Option<Entry<'a>> {
+fn most_usual(matches: &[Entry]) -> Option<Entry> {
     let boards = |chip: &str| -> usize {
         matches
             .iter()

@@ -1,10 +1,11 @@
 //! Known bad combinations that no package's metadata states: hazards.yaml.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::table::{Confidence, compiled, parse};
+use super::table::{Confidence, compiled, rows};
 use super::{Build, Channel, Matrix};
 use crate::base::platform::Os;
 use crate::base::text::list;
@@ -72,7 +73,7 @@ pub(crate) struct Conditions {
     package: String,
     versions: Option<VersionSpecifiers>,
     min_cuda: Option<CudaVersion>,
-    max_cuda: Option<CudaVersion>,
+
     os: Option<Os>,
     channel: Option<Channel>,
     chips: Option<Vec<String>>,
@@ -96,8 +97,6 @@ impl fmt::Display for Conditions {
             self.channel.map(channel).map(String::from),
             self.min_cuda
                 .map(|cuda| format!("for CUDA {cuda} or later")),
-            self.max_cuda
-                .map(|cuda| format!("for CUDA {cuda} or older")),
             self.os.map(|os| format!("on {os}")),
             self.chips
                 .as_ref()
@@ -119,9 +118,6 @@ impl Hazard {
                 .as_ref()
                 .is_none_or(|range| range.contains(subject.version))
             && when.min_cuda <= subject.cuda
-            && when
-                .max_cuda
-                .is_none_or(|max| subject.cuda.is_some_and(|cuda| cuda <= max))
             && when.os.is_none_or(|os| os == subject.os)
             && when
                 .channel
@@ -134,16 +130,11 @@ impl Hazard {
     }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Table {
-    hazards: Vec<Hazard>,
-}
+static HAZARDS: LazyLock<Vec<Hazard>> = LazyLock::new(|| rows(compiled!("hazards")));
 
 impl Matrix {
     pub(crate) fn hazards(&self) -> &[Hazard] {
-        self.hazards
-            .get_or_init(|| parse::<Table>(compiled!("hazards")).hazards)
+        &HAZARDS
     }
 }
 

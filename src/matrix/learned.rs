@@ -1,7 +1,5 @@
 //! Lays the records that updates learned over the embedded tables.
 
-use std::sync::Arc;
-
 use super::{Build, Channel, Family, Record, Tie};
 use crate::base::version::Pythons;
 
@@ -14,20 +12,17 @@ pub(super) struct Learned {
 
 /// A newer table wins over a record, except where the table only guesses.
 pub(super) fn lay_over(builds: &mut Vec<Build>, family: &Family, learned: &[Learned]) {
-    let own: Vec<&Learned> = learned
-        .iter()
-        .filter(|one| one.record.package == family.name)
-        .collect();
+    let is_own = |one: &&Learned| one.record.package == family.name;
+    let own: Vec<&Learned> = learned.iter().filter(is_own).collect();
     for Learned { record, outdated } in &own {
         // One record of a companion's release has its pairing, and not always the first.
-        let of_release = own
+        let of_release = |other: &&&Learned| other.record.version == record.version;
+        let pairing = own
             .iter()
-            .filter(|other| other.record.version == record.version);
-        let pairing = of_release
-            .into_iter()
+            .filter(of_release)
             .find_map(|other| other.record.pairing.as_ref());
         let range = pairing.and_then(|pairing| pairing.requires_python.as_ref());
-        let allowed = range.map_or(Pythons::ANY, Pythons::allowed_by);
+        let allowed = Pythons::allowed_by(range);
         let named = Build::blank(
             &record.package,
             &record.version,
@@ -51,11 +46,11 @@ pub(super) fn lay_over(builds: &mut Vec<Build>, family: &Family, learned: &[Lear
                 built_with: Some(pairing.built_with.clone()),
             }));
         let mut build = match tie {
-            Some(tie) => family.blank_beside(&record.version, tie, &named),
+            Some(tie) => named.beside(tie, range.cloned()),
             None if named.is_torch() && (named.cuda.is_none() || record.code.is_some()) => named,
             None => continue,
         };
-        Arc::make_mut(&mut build.details).requires_python = range.cloned();
+
         record.update(&mut build, allowed);
         builds.push(build);
     }
@@ -68,10 +63,9 @@ impl Record {
     fn update(&self, build: &mut Build, allowed: Pythons) {
         build.known_to_exist |=
             build.is_torch() || self.python.is_some() || build.pythons.is_empty();
-        build.pythons = self.python.map_or(build.pythons, |listed| listed & allowed);
-        build.pypi_pythons = self
-            .pypi_python
-            .map_or(build.pypi_pythons, |listed| listed & allowed);
+        let listed = |pythons: Option<Pythons>| Some(pythons? & allowed);
+        build.pythons = listed(self.python).unwrap_or(build.pythons);
+        build.pypi_pythons = listed(self.pypi_python).unwrap_or(build.pypi_pythons);
         build.bare_on_index = self.bare.unwrap_or(build.bare_on_index);
         build.glibc = self.glibc.or(build.glibc);
         build.code = self.code.clone().or(build.code.take());

@@ -95,17 +95,6 @@ fn cuda_releases_and_their_drivers_ascend() {
             );
         }
     }
-    for (release, row) in releases
-        .iter()
-        .zip(yaml("cuda")["releases"].as_sequence().unwrap())
-    {
-        let written = row["capabilities"]
-            .as_str()
-            .unwrap()
-            .split_whitespace()
-            .count();
-        assert_eq!(release.capabilities.len(), written, "{}", release.version);
-    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use regex::RegexBuilder;
 use serde::Deserialize;
 
 use super::Matrix;
-use super::table::{compiled, parse};
+use super::table::{compiled, rows};
 use crate::base::error::Error;
 use crate::machine::{Machine, Maker, OtherCard};
 
@@ -22,12 +22,7 @@ struct Row {
     except_ids: String,
 }
 
-#[derive(Default, Deserialize)]
-struct Table {
-    makers: Vec<Row>,
-}
-
-static MAKERS: LazyLock<Vec<Row>> = LazyLock::new(|| parse::<Table>(compiled!("makers")).makers);
+static MAKERS: LazyLock<Vec<Row>> = LazyLock::new(|| rows(compiled!("makers")));
 
 fn row(maker: Maker) -> Option<&'static Row> {
     MAKERS.iter().find(|row| row.maker == maker)

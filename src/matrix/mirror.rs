@@ -2,10 +2,11 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::table::{Confidence, compiled, parse};
+use super::table::{Confidence, compiled, rows};
 use crate::base::error::Error;
 use crate::base::text::list;
 use crate::base::version::CudaVersion;
@@ -32,11 +33,7 @@ pub(crate) struct KnownMirror {
     pub confidence: Confidence,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Table {
-    mirrors: Vec<KnownMirror>,
-}
+static MIRRORS: LazyLock<Vec<KnownMirror>> = LazyLock::new(|| rows(compiled!("mirrors")));
 
 /// The default is PyTorch's own index. Neither `Debug` nor an error shows credentials.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -50,14 +47,14 @@ pub(crate) struct Mirror {
 
 impl Mirror {
     /// PyTorch's own index, then its public mirrors.
-    pub(crate) fn known() -> Vec<KnownMirror> {
-        parse::<Table>(compiled!("mirrors")).mirrors
+    pub(crate) fn known() -> &'static [KnownMirror] {
+        &MIRRORS
     }
 
     /// The folder that holds the variants' folders, without credentials.
     pub(crate) fn base(&self) -> String {
-        let official = || Self::known().into_iter().next().map(|mirror| mirror.url);
-        self.base.clone().or_else(official).unwrap_or_default()
+        let official = MIRRORS.first().map(|mirror| &mirror.url);
+        self.base.as_ref().or(official).cloned().unwrap_or_default()
     }
 
     /// Where this variant's wheels are listed, without credentials: safe to print and store.
@@ -92,18 +89,14 @@ impl Mirror {
                 "give the folder that holds cu126/ and the others, such as https://example.org/whl",
             )
         };
-        let (text, flat) = text
-            .strip_prefix(FLAT_PREFIX)
-            .map_or((text, false), |rest| (rest, true));
-        let (scheme, rest) = text.split_once("://").unwrap_or_default();
+        let flat = text.strip_prefix(FLAT_PREFIX);
+        let (scheme, rest) = flat.unwrap_or(text).split_once("://").unwrap_or_default();
         let scheme = scheme.to_ascii_lowercase();
         if !["http", "https", "file"].contains(&scheme.as_str()) {
             return Err(refuse("must start with https://, http:// or file://"));
         }
         let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
-        let (credentials, host) = authority
-            .rsplit_once('@')
-            .map_or((None, authority), |(user, host)| (Some(user), host));
+        let (credentials, host) = authority.rsplit_once('@').unwrap_or(("", authority));
         let only = |text: &str, marks: &str| {
             text.chars()
                 .all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
@@ -119,30 +112,21 @@ impl Mirror {
         {
             return Err(refuse("has no valid host (in a password, write / as %2F)"));
         }
-        if !only(path, "-._~/%+:=,")
-            || !credentials
-                .unwrap_or_default()
-                .chars()
-                .all(|c| c.is_ascii_graphic())
-        {
+        if !only(path, "-._~/%+:=,") || !credentials.chars().all(|c| c.is_ascii_graphic()) {
             return Err(refuse(
                 "has a query, a blank or another character that must be percent-encoded",
             ));
         }
-        let base = format!("{scheme}://{host}/{}", without_variant(path));
-        let base = base.trim_end_matches('/');
-        let is_known_flat = |known: &KnownMirror| {
-            known.layout == Layout::Flat
-                && known.url.split_once("://").map(|url| url.1)
-                    == base.split_once("://").map(|url| url.1)
-        };
-        let flat = flat || Self::known().iter().any(is_known_flat);
+        let place = format!("://{host}/{}", without_variant(path));
+        let place = place.trim_end_matches('/');
+        let known = MIRRORS.iter().find(|known| known.url.ends_with(place));
         Ok(Self {
-            base: Some(base.to_owned()),
-            credentials: credentials
-                .filter(|user| !user.is_empty())
-                .map(escape_delimiters),
-            layout: if flat { Layout::Flat } else { Layout::Index },
+            base: Some(scheme + place),
+            credentials: (!credentials.is_empty()).then(|| escape_delimiters(credentials)),
+            layout: match flat {
+                Some(_) => Layout::Flat,
+                None => known.map_or(Layout::Index, |known| known.layout),
+            },
         })
     }
 }
@@ -178,20 +162,13 @@ impl FromStr for Mirror {
         if text.contains([':', '/', '@', '.']) {
             return Self::from_url(text);
         }
-        let known = Self::known();
-        match known
-            .iter()
-            .find(|mirror| mirror.name.eq_ignore_ascii_case(text))
-        {
-            Some(mirror) => Self::from_url(&mirror.url),
-            None => {
-                let names = list(known.iter().map(|mirror| &mirror.name), "or");
-                Err(
-                    Error::new(format!("`{text}` is not a mirror that envcheck knows"))
-                        .with_hint(format!("give a URL, or one of {names}")),
-                )
-            }
-        }
+        let named = |mirror: &&KnownMirror| mirror.name.eq_ignore_ascii_case(text);
+        let mirror = MIRRORS.iter().find(named).ok_or_else(|| {
+            let names = list(MIRRORS.iter().map(|mirror| &mirror.name), "or");
+            Error::new(format!("`{text}` is not a mirror that envcheck knows"))
+                .with_hint(format!("give a URL, or one of {names}"))
+        })?;
+        Self::from_url(&mirror.url)
     }
 }
 

@@ -75,11 +75,6 @@ pub struct Matrix {
     newest: Vec<Spec>,
     torch_table: OnceLock<Vec<Build>>,
     families: OnceLock<Vec<OnceLock<Box<Family>>>>,
-    cuda: OnceLock<Vec<CudaRelease>>,
-    architectures: OnceLock<Vec<Architecture>>,
-    cudnn: OnceLock<Vec<CudnnRange>>,
-    chips: OnceLock<Vec<gpu::Chip>>,
-    hazards: OnceLock<Vec<Hazard>>,
 }
 
 /// matrix.yaml.
@@ -95,12 +90,9 @@ impl Matrix {
     pub fn embedded() -> Self {
         let about: About = table::parse(table::compiled!("matrix"));
         debug_assert_eq!(about.schema, 1);
+        // The lint sees to it that every record is understood.
         let learned = Overlay::parse(table::compiled!("learned"));
-        debug_assert!(
-            learned
-                .as_ref()
-                .is_ok_and(|learned| learned.skipped.is_empty())
-        );
+
         let mut matrix = Self::default().with(learned.unwrap_or_default());
         matrix.advance_date(about.date);
         #[cfg(test)]

@@ -61,7 +61,7 @@ impl Overlay {
         let mut records = Vec::new();
         for (number, value) in (1..).zip(document.builds) {
             let record = Record::deserialize(&value).map_err(|cause| Error::new(cause.to_string()));
-            match record.and_then(|record| record.validate().map(|()| record)) {
+            match record.and_then(Record::validated) {
                 Ok(record) => records.push(record),
                 Err(error) => {
                     let error = error.to_string();

@@ -1,6 +1,6 @@
 //! What a project's other packages need, where no wheel's metadata says so.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -28,6 +28,11 @@ pub(crate) struct Names {
     pub require_torchvision: BTreeSet<String>,
     pub require_torchaudio: BTreeSet<String>,
     pub conda_only: BTreeSet<String>,
+    pub on_pypi_as: BTreeMap<String, String>,
+    pub need_nvcc: BTreeSet<String>,
+    pub bring_nvcc: BTreeSet<String>,
+    pub optional_cuda: BTreeSet<String>,
+    pub wheel_hosts: BTreeSet<String>,
 }
 
 /// A package that PyPI has only as source.

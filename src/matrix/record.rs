@@ -99,39 +99,30 @@ impl Record {
     }
 
     /// Records come from outside, and parts of them end up in commands.
-    pub(crate) fn validate(&self) -> Result<()> {
+    pub(crate) fn validated(self) -> Result<Self> {
+        let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_.,<>=!~*+".contains(c);
         let is_requirement = |text: &String| {
-            text.starts_with(|c: char| c.is_ascii_alphabetic())
-                && text
-                    .chars()
-                    .all(|c| c.is_ascii_alphanumeric() || "-_.,<>=!~*+".contains(c))
+            text.starts_with(|c: char| c.is_ascii_alphabetic()) && text.chars().all(is_allowed)
         };
-        let places = [&self.python, &self.pypi_python];
+        let mut listed = [self.python, self.pypi_python].into_iter().flatten();
+        let is_unsuited =
+            |code: &GpuCode| self.variant == Variant::Cpu || *code == GpuCode::default();
         let fault = if self.package != TORCH && !COMPANIONS.contains(&self.package.as_str()) {
             "is of an unknown package"
         } else if !matches!(self.variant, Variant::Cpu | Variant::Cuda(_)) {
             "has an unknown kind of variant"
         } else if !is_release(&self.version) {
             "is not a final release"
-        } else if places.iter().all(|place| place.is_none()) {
+        } else if self.python.or(self.pypi_python).is_none() {
             "names no Python"
-        } else if self.package == TORCH
-            && places
-                .into_iter()
-                .flatten()
-                .any(|tags| [Pythons::ANY, Pythons::NONE].contains(tags))
-        {
+        } else if self.package == TORCH && listed.any(|all| all == Pythons::ANY || all.is_empty()) {
             "must list its Pythons"
-        } else if self
-            .code
-            .as_ref()
-            .is_some_and(|code| self.variant == Variant::Cpu || *code == GpuCode::default())
-        {
+        } else if self.code.as_ref().is_some_and(is_unsuited) {
             "has GPU code that does not suit its variant"
         } else if !self.requires.iter().flatten().all(is_requirement) {
             "has a malformed requirement"
         } else {
-            return Ok(());
+            return Ok(self);
         };
         Err(Error::new(format!("{self} {fault}")))
     }

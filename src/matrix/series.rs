@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::family::Lowest;
 use super::{
     Build, Channel, Confidence, CudaMatch, Details, Family, Kind, Libraries, PlatformName,
     Requirements, Source, Tie,
@@ -113,26 +114,20 @@ pub(super) fn builds(family: &Family) -> Vec<Build> {
                 }
             }
             for version in row.versions.iter().flatten() {
-                builds.extend(
-                    alike
-                        .iter()
-                        .map(|build| at_version(build.clone(), version, family)),
-                );
+                let applies =
+                    |lowest: &&Lowest| lowest.versions.iter().all(|range| range.contains(version));
+                let lowest = family.lowest.as_ref().filter(applies);
+                for mut build in alike.iter().cloned() {
+                    build.version = version.clone();
+                    if let Some(lowest) = lowest {
+                        Arc::make_mut(&mut build.details).lowest = Some(lowest.capability);
+                    }
+                    builds.push(build);
+                }
             }
         }
     }
     builds
-}
-
-fn at_version(mut build: Build, version: &PackageVersion, family: &Family) -> Build {
-    build.version = version.clone();
-    let lowest = family.lowest.as_ref();
-    if let Some(lowest) =
-        lowest.filter(|lowest| lowest.versions.iter().all(|range| range.contains(version)))
-    {
-        Arc::make_mut(&mut build.details).lowest = Some(lowest.capability);
-    }
-    build
 }
 
 impl Row {

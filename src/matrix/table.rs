@@ -1,6 +1,11 @@
 //! What the embedded tables share: how one is read, and the spellings of their fields.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::str::FromStr;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::base::platform::{Arch, Os, Platform};
 
@@ -17,6 +22,23 @@ pub(crate) fn parse<'a, T: Deserialize<'a> + Default>(json: &'a str) -> T {
     let table = serde_json::from_str(json);
     debug_assert!(table.is_ok(), "compat-matrix: {:?}", table.as_ref().err());
     table.unwrap_or_default()
+}
+
+/// The rows of a table that is one list, whatever that is called.
+pub(super) fn rows<T: Deserialize<'static>>(json: &'static str) -> Vec<T> {
+    let lists: BTreeMap<&str, Vec<T>> = parse(json);
+    debug_assert_eq!(lists.len(), 1);
+    lists.into_values().flatten().collect()
+}
+
+/// Reads a list that is written as the words of one string.
+pub(super) fn words<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
+    input: D,
+) -> Result<Vec<T>, D::Error> {
+    let words = <&str>::deserialize(input)?.split_whitespace();
+    words
+        .map(|word| word.parse().map_err(D::Error::custom))
+        .collect()
 }
 
 /// How a record is known, least sure first.

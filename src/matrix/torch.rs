@@ -89,66 +89,45 @@ pub(super) fn torch_for_conda() -> Vec<Build> {
 pub(super) fn borrow_linux_cudnn(builds: &mut [Build]) {
     let linux = PlatformName::Linux.platform();
     for release in builds.chunk_by_mut(|a, b| a.version == b.version) {
-        let known: Vec<_> = release
-            .iter()
-            .filter(|build| build.platform == linux)
-            .filter_map(|build| Some((build.cuda?, build.cudnn.clone()?)))
-            .collect();
-        for build in release
-            .iter_mut()
-            .filter(|build| build.platform.os == Os::Windows && build.cudnn.is_none())
-        {
-            let twin = known.iter().find(|(cuda, _)| Some(*cuda) == build.cuda);
-            build.cudnn = twin.map(|(_, cudnn)| cudnn.clone());
+        for place in 0..release.len() {
+            let own = &release[place];
+            if own.platform.os == Os::Windows && own.cudnn.is_none() {
+                let is_twin = |build: &&Build| build.platform == linux && build.cuda == own.cuda;
+                let twin = release.iter().find(is_twin);
+                release[place].cudnn = twin.and_then(|twin| twin.cudnn.clone());
+            }
         }
     }
 }
 
 fn expand(table: &[Releases], channel: Channel) -> Vec<Build> {
-    let blank = Build::blank(
-        TORCH,
-        &PackageVersion::new([0]),
-        Variant::Cpu,
-        channel,
-        PlatformName::Linux.platform(),
-    );
+    let (version, linux) = (PackageVersion::new([0]), PlatformName::Linux.platform());
+    let blank = Build::blank(TORCH, &version, Variant::Cpu, channel, linux);
     let mut builds = Vec::new();
     for releases in table {
         for version in &releases.versions {
             for row in &releases.builds {
-                let on = |name: &PlatformName| {
-                    let mut build = blank.clone();
-                    (build.version, build.platform) = (version.clone(), name.platform());
-                    row.fill(build, releases)
-                };
-                builds.extend(row.platforms.iter().map(on));
+                let pythons = row.python.unwrap_or(releases.python);
+                let on_pypi = row.pypi.then(|| row.pypi_python.unwrap_or(pythons));
+                let glibc = row.glibc.or(releases.glibc).filter(|_| !row.glibc_unknown);
+                let confidence = row.confidence.unwrap_or(releases.confidence);
+                builds.extend(row.platforms.iter().map(|name| Build {
+                    version: version.clone(),
+                    variant: row.variant,
+                    platform: name.platform(),
+                    cuda: row.variant.cuda(),
+                    pythons,
+                    pypi_pythons: on_pypi.unwrap_or(Pythons::NONE),
+                    bare_on_index: row.bare,
+                    code: row.code.clone(),
+                    cudnn: row.cudnn.clone(),
+                    glibc: glibc.filter(|_| name.platform().os == Os::Linux),
+                    known_to_exist: row.pypi || confidence != Confidence::Inferred,
+                    code_confirmed: row.code.is_some() && !row.code_inferred,
+                    ..blank.clone()
+                }));
             }
         }
     }
     builds
-}
-
-impl Row {
-    fn fill(&self, blank: Build, releases: &Releases) -> Build {
-        let pythons = self.python.unwrap_or(releases.python);
-        let has_glibc = blank.platform.os == Os::Linux && !self.glibc_unknown;
-        Build {
-            variant: self.variant,
-            cuda: self.variant.cuda(),
-            pythons,
-            pypi_pythons: if self.pypi {
-                self.pypi_python.unwrap_or(pythons)
-            } else {
-                Pythons::NONE
-            },
-            bare_on_index: self.bare,
-            code: self.code.clone(),
-            cudnn: self.cudnn.clone(),
-            glibc: self.glibc.or(releases.glibc).filter(|_| has_glibc),
-            known_to_exist: self.pypi
-                || self.confidence.unwrap_or(releases.confidence) != Confidence::Inferred,
-            code_confirmed: self.code.is_some() && !self.code_inferred,
-            ..blank
-        }
-    }
 }

@@ -269,6 +269,13 @@ impl Site {
         }
     }
 
+    pub(super) fn packages_under(&self, prefix: &str, python: PythonVersion) -> String {
+        match self.os {
+            Os::Windows => self.join(prefix, "Lib/site-packages"),
+            _ => format!("{prefix}/lib/python{}/site-packages", python.series()),
+        }
+    }
+
     /// `inside` is written with slashes.
     pub(super) fn join(&self, folder: &str, inside: &str) -> String {
         match self.os {

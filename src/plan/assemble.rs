@@ -98,11 +98,7 @@ impl<'a> Brief<'_, 'a> {
 
     fn package(&self, pick: &Candidate<'_>, changes: &Changes<'_>) -> PlannedPackage {
         let build = &pick.build;
-        let want = self
-            .problem
-            .wants
-            .iter()
-            .find(|want| Some(want.family) == pick.family);
+        let want = self.problem.want_for(pick);
         let version = if pick.floats {
             want.and_then(|want| pinned(&want.versions))
         } else {

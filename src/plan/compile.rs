@@ -36,6 +36,8 @@ pub(crate) struct Compilation<'a> {
     pub matrix: &'a Matrix,
     /// The current folder, since a build runs in another.
     pub here: Option<&'a str>,
+    /// A package of the environment that brings an nvcc for its torch.
+    pub own_nvcc: Option<String>,
 }
 
 impl Compilation<'_> {
@@ -51,6 +53,7 @@ impl Compilation<'_> {
             torch: &torch,
             site: &plan.site,
             python: plan.python,
+            own_nvcc: self.own_nvcc.as_deref(),
             oldest: self
                 .gpus
                 .iter()
@@ -83,7 +86,12 @@ impl Compilation<'_> {
                 .map(|source| without_secrets(&source.requirement)),
         );
         plan.satisfied = false;
-        plan.note(Weight::Usual, &toolkit.note);
+        let weight = if toolkit.is_assumed {
+            Weight::Decisive
+        } else {
+            Weight::Usual
+        };
+        plan.note(weight, &toolkit.note);
         if self.gpus.is_empty() && !targets.is_empty() {
             let text = format!(
                 "No GPU is known, so this compiles for {}, which is slow.",

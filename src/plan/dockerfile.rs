@@ -45,6 +45,7 @@ pub(crate) fn in_image(machine: &Machine) -> Machine {
         ),
         toolchain: Toolchain {
             compiler: Fact::found(compiler, source),
+            toolkit: Fact::absent([source]),
             ..Toolchain::default()
         },
         libraries: Vec::new(),

@@ -104,24 +104,15 @@ impl Plan {
     /// The folders of NVIDIA's wheels that must be on the loader's path, as that variable has them.
     pub(crate) fn loader_path(&self) -> Option<String> {
         let site = &self.site;
-        let (packages, end, separator) = match site.os {
-            Os::Windows => ("Lib/site-packages".to_owned(), "bin", ";"),
-            _ => (
-                format!("lib/python{}/site-packages", self.python.series()),
-                "lib",
-                ":",
-            ),
-        };
+        let packages = site.packages_under(site.prefix().unwrap_or("ENVIRONMENT"), self.python);
+        let separator = if site.os == Os::Windows { ";" } else { ":" };
         let folder = |name: &String| {
-            let end = if site.os == Os::Windows && name.starts_with("cu1") {
-                "bin/x86_64"
-            } else {
-                end
+            let end = match site.os {
+                Os::Windows if name.starts_with("cu1") => "bin/x86_64",
+                Os::Windows => "bin",
+                _ => "lib",
             };
-            site.join(
-                site.prefix().unwrap_or("ENVIRONMENT"),
-                &format!("{packages}/nvidia/{name}/{end}"),
-            )
+            site.join(&packages, &format!("nvidia/{name}/{end}"))
         };
         let folders: Vec<String> = self.recipe.on_path.iter().map(folder).collect();
         (!folders.is_empty()).then(|| folders.join(separator))

@@ -208,11 +208,7 @@ impl Brief<'_, '_> {
         let (build, from_index) = (&pick.build, self.is_from_index(pick));
         let torch = self.solution.torch().map(|torch| &*torch.build);
         let fill = |template: &str| build.fill(template, torch, self.solution.python);
-        let want = self
-            .problem
-            .wants
-            .iter()
-            .find(|want| Some(want.family) == pick.family);
+        let want = self.problem.want_for(pick);
         let uses_extra = build.details.plugin.is_some()
             || matches!(
                 self.libraries(pick),
@@ -263,7 +259,7 @@ impl Brief<'_, '_> {
     fn libraries(&self, pick: &Candidate<'_>) -> Libraries {
         let has_company = self
             .solution
-            .tenants()
+            .working_builds()
             .filter(|build| build.brings_libraries())
             .count()
             > 1;
@@ -338,7 +334,7 @@ impl Brief<'_, '_> {
         let build = &self.solution.picks().next()?.build;
         let is_alone = self
             .solution
-            .tenants()
+            .working_builds()
             .filter(|one| one.cuda.is_some())
             .count()
             == 1;

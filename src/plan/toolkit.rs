@@ -18,6 +18,8 @@ pub(super) struct Toolkit {
     /// Variables whose values are folders or programs.
     pub paths: Vec<(&'static str, String)>,
     pub note: String,
+    /// The user must supply it.
+    pub is_assumed: bool,
 }
 
 /// Why nothing can be compiled here.
@@ -35,10 +37,12 @@ pub(super) struct Choice<'a> {
     pub python: PythonVersion,
     /// The first CUDA that knows the newest GPU.
     pub oldest: CudaVersion,
+    pub own_nvcc: Option<&'a str>,
 }
 
 impl Choice<'_> {
     /// The system's where it fits; else NVIDIA's wheels; else conda-forge's, which brings a compiler too.
+    /// The environment's own comes last, as it may lack headers.
     pub(super) fn toolkit(&self) -> Result<Toolkit, Hindrance> {
         let Some(cuda) = self.torch.cuda else {
             return Ok(Toolkit {
@@ -56,6 +60,7 @@ impl Choice<'_> {
         }
         let mut toolkit = toolkit
             .or_else(|| self.of_conda(cuda, has_compiler))
+            .or_else(|| self.of_environment(cuda))
             .ok_or(Hindrance::NoNvcc(cuda))?;
         if matches!(self.machine.toolchain.compiler, Fact::Unknown { .. }) {
             let headers = if self.site.os == Os::Windows {
@@ -63,7 +68,7 @@ impl Choice<'_> {
             } else {
                 ", and Python's headers"
             };
-            toolkit.note += &format!(" It needs {}{headers}.", self.wanted_compiler(cuda));
+            toolkit.note += &format!(" Compiling needs {}{headers}.", self.wanted_compiler(cuda));
         }
         Ok(toolkit)
     }
@@ -152,6 +157,25 @@ impl Choice<'_> {
             ),
             paths: vec![("CUDA_HOME", home)],
             note: format!("This compiles with nvcc {cuda} from NVIDIA's wheels."),
+            is_assumed: false,
+        })
+    }
+
+    /// One that torch finds by itself: the project's, or that of a machine whose toolkits are unknown.
+    fn of_environment(&self, cuda: CudaVersion) -> Option<Toolkit> {
+        let is_unknown = matches!(self.machine.toolchain.toolkit, Fact::Unknown { .. });
+        let note = match self.own_nvcc {
+            Some(package) => format!("This compiles with the nvcc of the project's {package}."),
+            None if is_unknown => format!(
+                "Install the CUDA {cuda} toolkit first, and set CUDA_HOME to it. No package of its nvcc installs without root."
+            ),
+            None => return None,
+        };
+        Some(Toolkit {
+            cuda: Some(cuda),
+            note,
+            is_assumed: self.own_nvcc.is_none(),
+            ..Toolkit::default()
         })
     }
 
@@ -161,14 +185,10 @@ impl Choice<'_> {
             .python
             .known()
             .and_then(|env| env.site_folders.first()?.to_str());
-        let prefix = match (&self.site.location, known) {
-            (Location::Existing { .. }, Some(folder)) => return Some(folder.to_owned()),
-            _ => self.site.prefix()?,
-        };
-        Some(match self.site.os {
-            Os::Windows => self.site.join(prefix, "Lib/site-packages"),
-            _ => format!("{prefix}/lib/python{}/site-packages", self.python.series()),
-        })
+        match (&self.site.location, known) {
+            (Location::Existing { .. }, Some(folder)) => Some(folder.to_owned()),
+            _ => Some(self.site.packages_under(self.site.prefix()?, self.python)),
+        }
     }
 
     /// In a folder of its own, so that the environment's packages stay as they are.

@@ -10,14 +10,6 @@ pub(super) struct Bound<'a> {
     pub reason: &'a str,
 }
 
-/// How the versions that a project allows lie against a bound.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Overlap {
-    Inside,
-    Partly,
-    Outside,
-}
-
 pub(super) fn bounds<'a>(build: &Build, matrix: &'a Matrix) -> Vec<Bound<'a>> {
     let subject = HazardSubject::of(build, None);
     let bound = |(requirement, reason): (&str, &'a str)| {
@@ -33,29 +25,24 @@ pub(super) fn bounds<'a>(build: &Build, matrix: &'a Matrix) -> Vec<Bound<'a>> {
 }
 
 impl Bound<'_> {
-    pub(super) fn overlap(&self, range: &AnyOf) -> Overlap {
+    /// Whether all that the range allows is within the bound.
+    pub(super) fn holds(&self, range: &AnyOf) -> bool {
         let bound = intervals(&self.spec.versions);
-        let mut alternatives = range.0.iter().map(intervals);
-        if alternatives.clone().all(|own| own.subset_of(&bound)) {
-            Overlap::Inside
-        } else if alternatives.all(|own| own.is_disjoint(&bound)) {
-            Overlap::Outside
-        } else {
-            Overlap::Partly
-        }
+        range.0.iter().all(|own| intervals(own).subset_of(&bound))
+    }
+
+    pub(super) fn excludes(&self, range: &AnyOf) -> bool {
+        let bound = intervals(&self.spec.versions);
+        range.0.iter().all(|own| intervals(own).is_disjoint(&bound))
     }
 
     /// The range to write in place of this one, unless it can stay.
     pub(super) fn narrow(&self, range: &AnyOf) -> Option<String> {
-        let own = range
-            .single()
-            .filter(|_| self.overlap(range) == Overlap::Partly);
-        let clauses = own
-            .into_iter()
-            .chain([&self.spec.versions])
-            .flat_map(|range| range.iter());
+        let own = range.single().filter(|_| !self.excludes(range));
+        let both = own.into_iter().chain([&self.spec.versions]);
+        let clauses = both.flat_map(|range| range.iter());
         let clauses: Vec<String> = clauses.map(ToString::to_string).collect();
-        (self.overlap(range) != Overlap::Inside).then(|| clauses.join(","))
+        (!self.holds(range)).then(|| clauses.join(","))
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::str::FromStr;
 
-use super::family::{is_conda_selector, of_conda};
+use super::family::{PYTORCH, is_conda_selector};
+use super::model::LineSpan;
 use crate::base::error::{Error, Result};
 use crate::base::requirement::{LONGEST_RANGE, is_name_character, specifiers};
 use crate::base::url::excerpt;
 use crate::base::version::AnyOf;
+use crate::matrix::{COMPANIONS, TORCH};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct CondaSpec {
@@ -17,13 +19,23 @@ pub(crate) struct CondaSpec {
     /// A pattern with `*`, unless it allows every build.
     pub build: Option<String>,
     pub text: String,
+    /// Where a project has it.
+    pub place: LineSpan,
 }
 
 impl CondaSpec {
+    /// The name for pip, if it is, or stands for, torch or a companion.
+    pub(super) fn package(&self) -> Option<&'static str> {
+        match self.name.trim_end_matches("-gpu").trim_end_matches("-cpu") {
+            PYTORCH => Some(TORCH),
+            name => COMPANIONS.into_iter().find(|companion| *companion == name),
+        }
+    }
+
     /// Whether it is torch, or only says which torch and for which Python.
     pub(super) fn is_about_torch(&self) -> bool {
         let name = self.name.as_str();
-        of_conda(name).is_some() || is_conda_selector(name) || ["python", "pip"].contains(&name)
+        self.package().is_some() || is_conda_selector(name) || ["python", "pip"].contains(&name)
     }
 
     /// As in an `@EXPLICIT` list: `CHANNEL/linux-64/NAME-VERSION-BUILD.conda`.
@@ -41,20 +53,17 @@ impl CondaSpec {
             versions: versions(version, false)?,
             build: Some(build.to_owned()),
             text: url.to_owned(),
+            place: LineSpan::default(),
         })
     }
 
     /// For the URL of a package's file: its channel's URL, and `name=version=build`.
     pub(super) fn as_channel_and_words(&self) -> Option<(String, String)> {
-        let build = Self::of_file(&self.text)
-            .filter(|_| self.text.contains("://"))?
-            .build?;
+        let build = Self::of_file(&self.text)?.build?;
         let mut folders = self.text.split('#').next()?.rsplitn(3, '/');
         let version = folders.next()?.rsplit('-').nth(1)?;
-        Some((
-            folders.nth(1)?.to_owned(),
-            format!("{}={version}={build}", self.name),
-        ))
+        let channel = folders.nth(1).filter(|_| self.text.contains("://"))?;
+        Some((channel.into(), format!("{}={version}={build}", self.name)))
     }
 
     fn of_words(text: &str) -> Option<Self> {
@@ -82,6 +91,7 @@ impl CondaSpec {
                 .filter(|build| build != "*")
                 .map(|build| build.to_ascii_lowercase()),
             text: text.to_owned(),
+            place: LineSpan::default(),
         })
     }
 }
@@ -89,17 +99,7 @@ impl CondaSpec {
 /// `conda-forge` of its URL, of `conda-forge/linux-64` and of `conda-forge/label/x`.
 pub(super) fn channel_name(channel: &str) -> String {
     let lower = channel.trim().to_ascii_lowercase();
-    let path = lower.split("/label/").next().unwrap_or_default();
-    let is_platform = |part: &&str| {
-        *part == "noarch"
-            || ["linux-", "win-", "osx-"]
-                .iter()
-                .any(|os| part.starts_with(os))
-    };
-    match path
-        .rsplit('/')
-        .find(|part| !part.is_empty() && !is_platform(part))
-    {
+    match crate::base::url::channel_name(&lower) {
         Some("main" | "anaconda" | "free") => "defaults".to_owned(),
         name => name.unwrap_or_default().to_owned(),
     }

@@ -1,22 +1,21 @@
 //! A project together with what is known of its other packages, and what must move for their sake.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::family::{chooses_build, is_family, is_plain};
-use super::judge::finding;
 use super::model::{Dependency, Origin, Project, Role};
-use super::review::{Answer, Options, review_once};
-use super::rules::{IMPORT_BREAKS, UNJUDGED};
+use super::review::{Answer, Options, Summary, review_once};
+use super::rules::{IMPORT_BREAKS, UNJUDGED, has_errors};
 use super::situation::Situation;
 use super::solving::{self, Resolver};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::requirement::Requirement;
 use crate::base::text::printable;
 use crate::base::url::excerpt;
-use crate::base::version::{AnyOf, PackageVersion};
+use crate::base::version::{AnyOf, PackageVersion, exactly};
 use crate::machine::Machine;
 use crate::matrix::Matrix;
-use crate::report::{Finding, Severity};
+use crate::report::{Finding, Plan};
 use crate::resolve::Request;
 
 /// Judges the project against the machines. Its Python and installer are those of the first.
@@ -103,28 +102,25 @@ impl Draft<'_> {
     }
 
     fn situation_of<'s>(&'s self, project: &'s Project) -> Result<Situation<'s>> {
-        let machine = self.machines.first();
-        let machine = machine.ok_or_else(|| Error::new("there is no machine to plan for"))?;
-        Situation::of(project, machine, self.matrix, self.asked, &self.options)
+        Situation::of(
+            project,
+            self.machines,
+            self.matrix,
+            self.asked,
+            &self.options,
+        )
     }
 
     /// The review of the project with its moves and limits.
     pub(super) fn plan(&mut self) -> Result<Answer> {
         let mut project = self.known.clone();
-        for (number, range) in &self.moves {
-            let written = self.project.dependencies.get(*number);
-            if let Some((line, written)) = project.dependencies.get_mut(*number).zip(written) {
-                line.move_to(range.as_ref(), &written.requirement.text);
+        for (number, line) in project.dependencies.iter_mut().enumerate() {
+            for (_, range) in self.moves.iter().filter(|(own, _)| *own == number) {
+                line.move_to(range.clone());
             }
-        }
-        for number in &self.without_cuda {
-            let written = self.project.dependencies.get(*number);
-            let line = project.dependencies.get_mut(*number);
-            let line = line.filter(|line| line.origin != Origin::Removed);
-            if let Some((line, written)) = line.zip(written) {
+            if self.without_cuda.contains(&number) && line.origin != Origin::Removed {
                 line.requirement.extras.retain(|own| !chooses_build(own));
-                let range = line.requirement.versions.clone();
-                line.move_to(Some(&range), &written.requirement.text);
+                line.move_to(Some(line.requirement.versions.clone()));
             }
         }
         let mut asked = self.asked.clone();
@@ -137,7 +133,8 @@ impl Draft<'_> {
             ..self.options.clone()
         };
         let project = self.planned.insert(project);
-        review_once(project, self.machines, self.matrix, &asked, &options)
+        let situation = Situation::of(project, self.machines, self.matrix, &asked, &options)?;
+        review_once(&situation)
     }
 
     /// Holds the plan to this version, if there is a plan with it.
@@ -162,19 +159,18 @@ impl Draft<'_> {
         for (number, range) in &mut self.moves {
             let line = self.project.dependencies.get(*number);
             let version = line.and_then(|line| solved(line.name()));
-            let pin = version.and_then(|version| format!("=={version}").parse().ok());
-            if let Some((range, pin)) = range.as_mut().zip(pin) {
-                *range = AnyOf(vec![pin]);
+            if let Some((range, version)) = range.as_mut().zip(version) {
+                *range = AnyOf(vec![exactly(&version)]);
             }
         }
     }
 
+    fn has_said(&self, summary: &str) -> bool {
+        self.findings.iter().any(|known| known.summary == summary)
+    }
+
     pub(super) fn add(&mut self, found: Finding) {
-        if self
-            .findings
-            .iter()
-            .all(|known| known.summary != found.summary)
-        {
+        if !self.has_said(&found.summary) {
             self.findings.push(found);
         }
     }
@@ -190,11 +186,8 @@ impl Draft<'_> {
         let lines = &mut self.known.dependencies;
         let is_known = lines
             .iter()
-            .any(|line| line.origin == Origin::Learned && line.name() == name);
-        let text = format!(
-            "{name}{}",
-            limit.map(|limit| format!("<={limit}")).unwrap_or_default()
-        );
+            .any(|own| !own.is_in_file() && own.name() == name);
+        let text = limit.map_or(name.to_owned(), |limit| format!("{name}<={limit}"));
         let (Some(bringer), Ok(requirement), false) = (lines.get(bringer), text.parse(), is_known)
         else {
             return false;
@@ -211,8 +204,8 @@ impl Draft<'_> {
         let mut has_changed = false;
         for limit in self.matrix.import_limits() {
             let situation = self.situation()?;
-            let (selection, needs) = (situation.selection(), limit.needs.parse::<Requirement>()?);
-            let line = (selection.installed()).find(|line| {
+            let needs: Requirement = limit.needs.parse()?;
+            let line = (situation.installed()).find(|line| {
                 line.name() == limit.package
                     || limit.brought_by.iter().any(|name| name == line.name())
             });
@@ -224,9 +217,7 @@ impl Draft<'_> {
                 "{} cannot be imported without {}: {}.",
                 limit.package, limit.needs, limit.because
             );
-            if (line.is_none() && !is_brought)
-                || self.findings.iter().any(|found| found.summary == summary)
-            {
+            if (line.is_none() && !is_brought) || self.has_said(&summary) {
                 continue;
             }
             let forecast = situation.forecast();
@@ -235,32 +226,16 @@ impl Draft<'_> {
                 .iter()
                 .find(|build| build.package == needs.name);
             let is_broken = taken.is_some_and(|build| !needs.versions.contains(&build.version));
-            let quote = line.map(|line| self.project.quote(line.place));
+            let place = line.map(|line| line.place);
             let answer = self.plan()?;
-            let mut planned = answer
-                .report
-                .plan()
-                .into_iter()
-                .flat_map(|plan| plan.packages());
-            let must_move = planned.any(|own| {
-                own.name() == needs.name
-                    && own
-                        .version()
-                        .parse()
-                        .is_ok_and(|own| !needs.versions.contains(&own))
-            });
+            let mut planned = answer.report.plan.iter().flat_map(Plan::releases);
+            let must_move =
+                planned.any(|(name, own)| name == needs.name && !needs.versions.contains(&own));
             if !is_broken && !must_move {
                 continue;
             }
-            let severity = if is_broken {
-                Severity::Error
-            } else {
-                Severity::Warning
-            };
-            let found = quote.iter().fold(
-                finding(IMPORT_BREAKS.id, severity, summary),
-                Finding::with_evidence,
-            );
+            let found = IMPORT_BREAKS.id.error_if(is_broken, summary);
+            let found = found.quoting(self.project, place);
             let is_free = self.asked.specs.iter().all(|spec| !is_family(&spec.name));
             let is_fixed =
                 !must_move || (is_free && self.try_limit(&needs.name, limit.needs.clone())?);
@@ -279,13 +254,7 @@ impl Draft<'_> {
     /// The findings are about the project as it is written, and the plan is the draft's.
     fn conclude(mut self) -> Result<Answer> {
         self.options.knows_all = self.examined.iter().any(|seen| seen.unchecked.is_empty());
-        let mut answer = review_once(
-            &self.known,
-            self.machines,
-            self.matrix,
-            self.asked,
-            &self.options,
-        )?;
+        let mut answer = review_once(&self.situation()?)?;
         let wants_plan = self.findings.iter().any(|found| found.wants_plan);
         let has_moved = !self.moves.is_empty() || !self.limits.is_empty();
         let is_shown = !self.options.is_check || wants_plan || answer.report.plan.is_some();
@@ -305,7 +274,7 @@ impl Draft<'_> {
         }
         if let Some(summary) = &mut answer.summary {
             summary.changes.retain(|_| !self.is_refused);
-            let worst = self.findings.iter().map(|found| found.severity).min();
+            let fails = has_errors(&self.findings);
             let is_doubtful = wants_plan
                 || self
                     .findings
@@ -314,11 +283,11 @@ impl Draft<'_> {
             let can_matter =
                 |text: &String| !text.parse::<Requirement>().is_ok_and(|own| is_plain(&own));
             summary.works_as_written = match summary.works_as_written {
-                _ if worst == Some(Severity::Error) => Some(false),
+                _ if fails => Some(false),
                 Some(true) if is_doubtful || unchecked.iter().any(can_matter) => None,
                 verdict => verdict,
             };
-            summary.torch_runs &= worst != Some(Severity::Error);
+            summary.torch_runs &= !fails;
             summary.solved = self.examined.is_some();
             summary.packages_solved = self.examined.as_ref().map_or(0, |seen| seen.packages.len());
             summary.unchecked = unchecked.iter().map(|text| excerpt(text)).collect();
@@ -330,80 +299,52 @@ impl Draft<'_> {
     fn unchecked(&self, answer: &Answer) -> Result<Vec<String>> {
         let situation = self.situation()?;
         let is_judged = |name: &str| is_family(name) || answer.judged.iter().any(|own| own == name);
-        let is_gone = |line: &Dependency| {
-            let mut gone = self.moves.iter().filter(|(_, range)| range.is_none());
-            gone.any(|(own, _)| {
-                self.project
-                    .dependencies
-                    .get(*own)
-                    .is_some_and(|own| own.name() == line.name())
-            })
-        };
+        let gone = self.moves.iter().filter(|(_, range)| range.is_none());
+        let gone = gone.filter_map(|(own, _)| self.project.dependencies.get(*own));
+        let is_gone = |line: &Dependency| gone.clone().any(|own| own.name() == line.name());
         let mut unchecked: Vec<String> = match &self.examined {
             Some(seen) => seen.unchecked.clone(),
             None => {
                 let lines = situation
-                    .selection()
                     .installed()
                     .filter(|line| line.is_in_file() && !is_gone(line))
                     .filter(|line| !is_judged(line.name()) && !is_judged(&line.requirement.text));
                 lines.map(|line| line.requirement.text.clone()).collect()
             }
         };
-        let specs = self.project.conda.specs.iter().map(|(spec, _)| spec);
-        unchecked.extend(
-            specs
-                .filter(|spec| !spec.is_about_torch())
-                .map(|spec| spec.text.clone()),
-        );
-        unchecked.extend(
-            self.project
-                .unread
-                .iter()
-                .map(|place| self.project.locate(*place)),
-        );
-        let mut seen = std::collections::HashSet::new();
+        let specs = self.project.conda.specs.iter();
+        let specs = specs.filter(|spec| !spec.is_about_torch());
+        unchecked.extend(specs.map(|spec| spec.text.clone()));
+        let unread = self.project.unread.iter();
+        unchecked.extend(unread.map(|place| self.project.locate(*place)));
+        let mut seen = HashSet::new();
         unchecked.retain(|text| seen.insert(text.clone()));
         Ok(unchecked)
     }
 }
 
 impl Dependency {
-    fn move_to(&mut self, range: Option<&AnyOf>, written: &str) {
-        self.origin = match range {
-            Some(range) => {
-                self.requirement.text = format!("{}{range}", self.requirement.head());
-                self.requirement.versions = range.clone();
-                Origin::Moved(written.to_owned())
-            }
-            None => Origin::Removed,
+    fn move_to(&mut self, range: Option<AnyOf>) {
+        let Some(range) = range else {
+            self.origin = Origin::Removed;
+            return;
         };
+        self.origin = Origin::Moved(self.written().clone());
+        self.requirement.text = format!("{}{range}", self.requirement.head());
+        self.requirement.versions = range;
     }
 }
 
 impl Answer {
     /// Keeps what is said of the project, and takes all that is about the plan from `other`.
-    fn with_plan_of(self, mut other: Self) -> Self {
+    fn with_plan_of(mut self, mut other: Self) -> Self {
         let is_of_project = |found: &Finding| found.wants_plan || found.id == UNJUDGED.id;
-        let mut findings: Vec<Finding> = self
-            .report
-            .findings
-            .into_iter()
-            .filter(is_of_project)
-            .collect();
-        findings.extend(
-            other
-                .report
-                .findings
-                .drain(..)
-                .filter(|found| !is_of_project(found)),
-        );
-        other.report.findings = findings;
+        self.report.findings.retain(is_of_project);
+        other.report.findings.retain(|found| !is_of_project(found));
+        other.report.findings.splice(..0, self.report.findings);
         let changes = other.summary.take().map(|summary| summary.changes);
-        other.summary = self.summary.zip(changes).map(|(mut summary, changes)| {
-            summary.changes = changes;
-            summary
-        });
+        let both = self.summary.zip(changes);
+        other.summary = both.map(|(summary, changes)| Summary { changes, ..summary });
         other
     }
 }

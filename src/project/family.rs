@@ -2,10 +2,7 @@
 
 use crate::base::requirement::Requirement;
 use crate::base::version::pinned;
-use crate::matrix::Names;
-
-pub(super) use crate::matrix::TORCH;
-use crate::matrix::{COMPANIONS, Family, Matrix};
+use crate::matrix::{COMPANIONS, Family, Matrix, Names, TORCH};
 
 /// conda's name for torch. On PyPI it is a placeholder that refuses to install.
 pub(super) const PYTORCH: &str = "pytorch";
@@ -17,7 +14,7 @@ pub(super) fn is_family(name: &str) -> bool {
     name == TORCH || name == PYTORCH || COMPANIONS.contains(&name)
 }
 
-fn names() -> &'static Names {
+pub(super) fn names() -> &'static Names {
     Matrix::built_in().names()
 }
 
@@ -28,7 +25,11 @@ pub(super) fn planned_family(name: &str) -> Option<&'static Family> {
         .filter(|family| family.is_planned() && !family.is_torch_family())
 }
 
-/// That, if it does without torch.
+pub(super) fn is_extension(name: &str) -> bool {
+    planned_family(name).is_some_and(Family::needs_torch)
+}
+
+/// The planned package, if it does without torch.
 pub(super) fn framework_of(name: &str) -> Option<&'static Family> {
     planned_family(name).filter(|family| !family.needs_torch())
 }
@@ -43,11 +44,9 @@ pub(super) fn chooses_build(extra: &str) -> bool {
     (["cuda", "cpu", "gpu", "tpu", "rocm"].iter()).any(|word| extra.contains(word))
 }
 
-/// The name for pip of a conda package that is, or stands for, torch or a companion.
-pub(super) fn of_conda(name: &str) -> Option<&'static str> {
-    let name = name.trim_end_matches("-gpu").trim_end_matches("-cpu");
-    let companion = COMPANIONS.into_iter().find(|companion| *companion == name);
-    companion.or((name == PYTORCH).then_some(TORCH))
+/// The package that a requirement of this name means.
+pub(super) fn meant_by(name: &str) -> &str {
+    if name == PYTORCH { TORCH } else { name }
 }
 
 /// A conda package that is there only to choose among torch's builds.
@@ -136,14 +135,16 @@ pub(super) fn pypi_name(conda: &str) -> Option<&str> {
         .iter()
         .any(|start| conda.starts_with(start))
         && conda != "librosa";
-    match conda {
-        "opencv" | "py-opencv" => Some("opencv-python"),
-        "pytables" => Some("tables"),
-        "pyg" => Some("torch-geometric"),
-        "msgpack-python" => Some("msgpack"),
+    match names().on_pypi_as.get(conda) {
+        Some(name) => Some(name),
         _ if is_library || names().conda_only.contains(conda) || conda.ends_with("-64") => None,
         _ => Some(conda.strip_suffix("-base").unwrap_or(conda)),
     }
+}
+
+/// Whether a host serves another project's wheels, and so is no mirror of PyTorch's index.
+pub(super) fn has_own_wheels(host: &str) -> bool {
+    names().wheel_hosts.iter().any(|part| host.contains(part))
 }
 
 #[cfg(test)]

@@ -1,46 +1,43 @@
 //! A project's TensorFlow, JAX, ONNX Runtime and CuPy.
 
-use super::family::is_family;
-use super::family::planned_family;
-use super::judge::finding;
+use super::family::{is_extension, is_family};
+use super::forecast::Case;
 use super::model::{Dependency, Project};
-use super::remedy::{Attempt, Keep, Remedy};
+use super::remedy::{Attempt, Keep};
 use super::revision::{LineChange, Revision};
 use super::rules::UNJUDGED;
 use crate::base::error::Result;
 use crate::base::id;
 use crate::base::requirement::Requirement;
 use crate::base::spec::Spec;
-use crate::matrix::{Family, Kind};
+use crate::matrix::Kind;
 use crate::project::family::{framework_of, is_gpu_requirement};
 use crate::report::{Finding, Report, Severity};
 
-impl Remedy<'_> {
+impl Case<'_> {
     /// Those that the user asks for, and then the project's.
     pub(super) fn frameworks(&self) -> Vec<Spec> {
-        let asked = self.asked.specs.iter().filter(|spec| {
-            !is_family(&spec.name) && !planned_family(&spec.name).is_some_and(Family::needs_torch)
-        });
-        let mut specs: Vec<Spec> = asked.cloned().collect();
+        let mut specs = self.situation.asked.specs.clone();
+        specs.retain(|spec| !is_family(&spec.name) && !is_extension(&spec.name));
         let overruled: Vec<_> = specs.iter().map(|spec| framework_of(&spec.name)).collect();
-        let selection = self.situation.selection();
-        let own = selection.installed().filter(|line| {
+        let situation = self.situation;
+        let own = situation.installed().filter(|line| {
             // Of a library, the matrix has only some releases. The others are not judged.
             let is_library =
                 framework_of(line.name()).is_some_and(|family| family.kind == Kind::Library);
             let is_known = || {
-                selection
-                    .known_lines(self.situation.site.matrix)
+                situation
+                    .known_lines()
                     .any(|(known, _)| std::ptr::eq(known, *line))
             };
             is_gpu_requirement(line.name())
                 && (!is_library || is_known())
-                && selection.url(line).is_none()
+                && situation.url(line).is_none()
                 && !overruled.contains(&framework_of(line.name()))
         });
         specs.extend(own.map(|line| Spec {
             extras: line.requirement.extras.clone(),
-            versions: selection.range(line),
+            versions: situation.range(line),
             ..Spec::any(line.name())
         }));
         specs
@@ -64,15 +61,12 @@ impl Remedy<'_> {
             };
             pinned = self.resolve(Attempt { keep, ..attempt }, true, frameworks)?;
         }
-        if pinned.plan.is_some()
-            || frameworks
-                .iter()
-                .all(|spec| self.asked.specs.contains(spec))
-        {
+        let is_asked = |spec: &Spec| self.situation.asked.specs.contains(spec);
+        let (mut kept, own): (Vec<Spec>, Vec<Spec>) =
+            frameworks.iter().cloned().partition(is_asked);
+        if pinned.plan.is_some() || own.is_empty() {
             return Ok((pinned, Vec::new()));
         }
-        let (mut kept, own): (Vec<Spec>, Vec<Spec>) =
-            (frameworks.iter().cloned()).partition(|spec| self.asked.specs.contains(spec));
         let (mut report, mut reasons) = (self.resolve(attempt, true, &kept)?, Vec::new());
         for spec in own {
             let with_it = [&kept[..], std::slice::from_ref(&spec)].concat();
@@ -97,14 +91,13 @@ impl Remedy<'_> {
             return Ok((pinned, Vec::new()));
         }
         let unpin = |spec: &Spec| match framework_of(&spec.name) {
-            Some(framework) if !self.asked.specs.contains(spec) => Spec::any(&framework.name),
+            Some(framework) if !self.situation.asked.specs.contains(spec) => {
+                Spec::any(&framework.name)
+            }
             _ => spec.clone(),
         };
-        let report = self.resolve(
-            attempt,
-            false,
-            &frameworks.iter().map(unpin).collect::<Vec<_>>(),
-        )?;
+        let unpinned: Vec<Spec> = frameworks.iter().map(unpin).collect();
+        let report = self.resolve(attempt, false, &unpinned)?;
         if report.plan.is_none() {
             return Ok((pinned, Vec::new()));
         }
@@ -131,7 +124,7 @@ fn left_as_written(found: Finding, spec: &Spec) -> Finding {
     );
     Finding {
         evidence: found.evidence,
-        ..finding(id::CUDA_LIBRARY_MISSING, Severity::Warning, summary)
+        ..id::CUDA_LIBRARY_MISSING.warning(summary)
     }
 }
 
@@ -142,20 +135,12 @@ fn only_in(refusal: Report, other: &Report) -> impl Iterator<Item = Finding> {
 
 /// A framework that the project takes from conda.
 pub(super) fn from_conda(project: &Project) -> Option<Finding> {
-    let (spec, place) = project
-        .conda
-        .specs
-        .iter()
-        .find(|(spec, _)| is_gpu_requirement(&spec.name))?;
-    let warning = UNJUDGED.warning(format!(
-        "The matrix has no record of conda's {}, so it is not judged.",
-        spec.name
-    ));
-    Some(
-        warning
-            .with_evidence(project.quote(*place))
-            .with_advice("Under `pip:`, it is judged and planned for."),
-    )
+    let mut specs = project.conda.specs.iter();
+    let spec = specs.find(|spec| is_gpu_requirement(&spec.name))?;
+    let name = &spec.name;
+    let summary = format!("The matrix has no record of conda's {name}, so it is not judged.");
+    let found = UNJUDGED.warning(summary).quoting(project, [spec.place]);
+    Some(found.with_advice("Under `pip:`, it is judged and planned for."))
 }
 
 /// The lines that lack the extra, or name another package, than the GPU build of the plan has.
@@ -179,12 +164,12 @@ pub(super) fn without_their_cuda(revision: &Revision) -> Vec<Finding> {
             )
         } else {
             format!(
-                "{} does not bring the CUDA libraries that suit this machine; {} does.",
+                "{} gives no GPU build that suits this machine. Ask for {}.",
                 own.head(),
                 planned.head()
             )
         };
-        let warning = finding(id::CUDA_LIBRARY_MISSING, Severity::Warning, summary).fixed_by_plan();
+        let warning = id::CUDA_LIBRARY_MISSING.warning(summary).fixed_by_plan();
         (!is_same).then(|| warning.with_evidence(revision.project().quote(line.place)))
     };
     revision.lines().filter_map(lacking).collect()

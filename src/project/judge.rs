@@ -2,14 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::bounds::{Bound, Overlap, bounds};
-use super::family::{is_family, is_on_pytorch_index, of_conda};
-use super::forecast::{CPU_ONLY, Forecast, TorchTaken, label};
+use super::bounds::{Bound, bounds};
+use super::family::{is_family, is_on_pytorch_index};
+use super::forecast::{CPU_ONLY, Case, TorchTaken, label};
 use super::model::{Dependency, IndexRole, LineSpan, Tool};
 use super::rules::{OFF_THE_INDEX, UNJUDGED};
-use super::situation::Situation;
-use crate::base::id;
-use crate::base::id::FindingId;
+use crate::base::id::{self, FindingId};
 use crate::base::text::list;
 use crate::base::variant::Variant;
 use crate::base::version::{AnyOf, PackageVersion, PythonVersion};
@@ -18,21 +16,15 @@ use crate::matrix::{Build, Channel, Matrix};
 use crate::report::{Class, Finding, Severity};
 
 pub(super) const GPU_TOO_NEW: FindingId = id::GPU_TOO_NEW_FOR_BUILD;
-const MKL_TOO_NEW: FindingId = id::MKL_SYMBOL_MISSING;
-const NUMPY_TOO_NEW: FindingId = id::NUMPY_ABI_MISMATCH;
 /// NumPy 2 has no wheel for an older Python.
 const FIRST_PYTHON_OF_NUMPY_2: PythonVersion = PythonVersion::new(3, 9);
 const MOST_LINES_QUOTED: usize = 4;
 
-pub(super) fn finding(id: FindingId, severity: Severity, summary: impl AsRef<str>) -> Finding {
-    Finding::new(id, severity, Class::Environment, summary)
-}
-
 /// Whether the finding asks for a bound that this build does not need.
 pub(super) fn is_needless_bound(found: &Finding, build: &Build, matrix: &Matrix) -> bool {
     let name = match found.id {
-        MKL_TOO_NEW => "mkl",
-        NUMPY_TOO_NEW => "numpy",
+        id::MKL_SYMBOL_MISSING => "mkl",
+        id::NUMPY_ABI_MISMATCH => "numpy",
         _ => return false,
     };
     bounds(build, matrix)
@@ -40,17 +32,10 @@ pub(super) fn is_needless_bound(found: &Finding, build: &Build, matrix: &Matrix)
         .all(|bound| bound.spec.name != name)
 }
 
-pub(super) struct Judge<'a> {
-    pub situation: &'a Situation<'a>,
-    pub forecast: &'a Forecast,
-    pub targets: &'a [Target],
-    /// The user asked for the build without CUDA.
-    pub wants_cpu: bool,
-}
-
-impl Judge<'_> {
+impl Case<'_> {
     /// Root cause first. The first one shows the lines that ask for torch, and why that build comes.
     pub(super) fn on_torch(&self) -> Vec<Finding> {
+        let faults = self.forecast.faults.iter();
         let mut findings = match &self.forecast.torch {
             TorchTaken::NotAskedFor | TorchTaken::Nothing(_) => Vec::new(),
             TorchTaken::Build(build) if build.cuda.is_none() => {
@@ -59,34 +44,22 @@ impl Judge<'_> {
             TorchTaken::Build(build) => self.on_the_gpus(build),
             TorchTaken::Older { version, bound } => vec![self.older(version, bound)],
             // That nothing forces a CUDA build says more than that the build is not known.
-            TorchTaken::Unknown(_)
-                if self
-                    .forecast
-                    .faults
-                    .iter()
-                    .any(|fault| fault.id == CPU_ONLY) =>
-            {
-                Vec::new()
-            }
+            TorchTaken::Unknown(_) if faults.clone().any(|own| own.id == CPU_ONLY) => Vec::new(),
             TorchTaken::Unknown(why) => vec![self.unjudged(why)],
         };
-        let faults = self
-            .forecast
-            .faults
-            .iter()
-            .filter(|fault| !(self.wants_cpu && fault.id == CPU_ONLY));
-        findings.extend(faults.cloned());
+        let wants_gpu = self.situation.asked.wants_gpu();
+        findings.extend(
+            faults
+                .filter(|own| wants_gpu || own.id != CPU_ONLY)
+                .cloned(),
+        );
         findings.sort_by_key(|finding| finding.severity);
         if let Some(first) = findings.first_mut() {
-            let mut evidence = self.torch_lines();
-            evidence.extend(
-                self.forecast
-                    .reasons
-                    .iter()
-                    .filter(|reason| !self.torch_lines().contains(reason))
-                    .cloned(),
-            );
-            *first = evidence.iter().fold(first.clone(), Finding::with_evidence);
+            let (lines, reasons) = (self.torch_lines(), self.forecast.reasons.iter());
+            let evidence = lines
+                .iter()
+                .chain(reasons.filter(|own| !lines.contains(own)));
+            *first = first.clone().with_all_evidence(evidence);
         }
         findings.extend(self.off_the_index());
         findings
@@ -97,7 +70,7 @@ impl Judge<'_> {
         let Some(build) = self.forecast.torch.build() else {
             return Vec::new();
         };
-        let bounds = bounds(build, self.situation.site.matrix);
+        let bounds = bounds(build, self.situation.matrix);
         bounds
             .iter()
             .filter_map(|bound| self.out_of_bound(bound, build))
@@ -109,23 +82,14 @@ impl Judge<'_> {
     }
 
     fn torch_lines(&self) -> Vec<String> {
-        let (project, selection) = (self.situation.project, self.situation.selection());
-        let wheels = selection
+        let project = self.situation.project;
+        let wheels = self
+            .situation
             .applying()
-            .filter(|line| is_family(line.name()))
-            .map(|line| line.place);
-        let specs = project
-            .conda
-            .specs
-            .iter()
-            .filter(|(spec, _)| of_conda(&spec.name).is_some());
-        let mut places: Vec<LineSpan> = specs.map(|(_, place)| *place).chain(wheels).collect();
-        places.dedup();
-        places
-            .iter()
-            .take(MOST_LINES_QUOTED)
-            .map(|place| project.quote(*place))
-            .collect()
+            .filter(|own| is_family(own.name()));
+        let specs = project.conda.family().map(|spec| spec.place);
+        let places = quoted(specs.chain(wheels.map(|line| line.place)));
+        places.map(|place| project.quote(place)).collect()
     }
 
     fn without_cuda(&self, build: &Build) -> Option<Finding> {
@@ -136,31 +100,28 @@ impl Judge<'_> {
             "a build for another maker's GPUs"
         };
         let summary = format!("{file} would install {name}, {kind}.");
-        if self.wants_cpu {
-            None
-        } else if self.situation.site.machine.gpus.is_absent() {
-            Some(finding(
-                CPU_ONLY,
-                Severity::Info,
-                format!("{summary} That is right for a machine without an NVIDIA GPU."),
-            ))
+        let found = if self.situation.machine.gpus.is_absent() {
+            let summary = summary + " That is right for a machine without an NVIDIA GPU.";
+            Finding::new(CPU_ONLY, Severity::Info, Class::Environment, summary)
         } else {
-            Some(
-                finding(
-                    CPU_ONLY,
-                    Severity::Error,
-                    format!("{summary} It cannot use an NVIDIA GPU."),
-                )
-                .fixed_by_plan(),
-            )
-        }
+            let summary = summary + " It cannot use an NVIDIA GPU.";
+            CPU_ONLY.error(summary).fixed_by_plan()
+        };
+        self.situation.asked.wants_gpu().then_some(found)
+    }
+
+    /// None where the user asked for the build without CUDA.
+    fn targets(&self) -> impl Iterator<Item = Target> {
+        let machines = self.situation.machines.iter();
+        let machines = machines.filter(|_| self.situation.asked.wants_gpu());
+        machines.map(|machine| Target::of(machine, self.situation.matrix))
     }
 
     /// The forecast has judged the platform and the Python, as the installer would.
     fn examine(&self, build: &Build) -> (Fit, Vec<Obstacle>) {
         let mut all = (Fit::default(), Vec::new());
-        for target in self.targets.iter().filter(|_| !self.wants_cpu) {
-            let (fit, obstacles) = compat::examine(build, target, self.situation.site.matrix);
+        for target in self.targets() {
+            let (fit, obstacles) = compat::examine(build, &target, self.situation.matrix);
             all.0 = all.0.and(fit);
             for obstacle in obstacles {
                 if !matches!(obstacle, Obstacle::Python(_) | Obstacle::Platform(_))
@@ -177,33 +138,25 @@ impl Judge<'_> {
     fn on_the_gpus(&self, build: &Build) -> Vec<Finding> {
         let (fit, obstacles) = self.examine(build);
         let lead = format!("{} would install {}, which", self.file(), label(build));
-        let oldest_driver = self
-            .targets
-            .iter()
-            .map(|target| &target.driver)
-            .min_by_key(|driver| driver.cuda);
+        let oldest = self.targets().min_by_key(|target| target.driver.cuda);
         let error = |obstacle: &Obstacle| {
-            let evidence = match obstacle {
-                Obstacle::GpuTooOld(_) | Obstacle::GpuTooNew(_) => build
-                    .code
-                    .as_ref()
-                    .map(|code| format!("It has code for {code}.")),
-                Obstacle::Driver { .. } | Obstacle::Ptx { .. } => {
-                    oldest_driver.map(|driver| format!("This is {driver}."))
+            let found = obstacle.finding_id().error(format!("{lead} {obstacle}."));
+            match (obstacle, &build.code, &oldest) {
+                (Obstacle::GpuTooOld(_) | Obstacle::GpuTooNew(_), Some(code), _) => {
+                    found.with_evidence(format!("It has code for {code}."))
                 }
-                _ => None,
-            };
-            let error = finding(
-                obstacle.finding_id(),
-                Severity::Error,
-                format!("{lead} {obstacle}."),
-            );
-            evidence
-                .iter()
-                .fold(error.fixed_by_plan(), Finding::with_evidence)
+                (Obstacle::Driver { .. } | Obstacle::Ptx { .. }, _, Some(oldest)) => {
+                    found.with_evidence(format!("This is {}.", oldest.driver))
+                }
+                _ => found,
+            }
         };
         if !obstacles.is_empty() {
-            return obstacles.iter().map(error).collect();
+            return obstacles
+                .iter()
+                .map(error)
+                .map(Finding::fixed_by_plan)
+                .collect();
         }
         let caveat = match (&fit.ptx_only, &fit.predates) {
             (Some(gpu), _) => format!(
@@ -223,7 +176,8 @@ impl Judge<'_> {
             }
             (None, None) => return Vec::new(),
         };
-        vec![finding(GPU_TOO_NEW, Severity::Warning, format!("{lead} {caveat}.")).fixed_by_plan()]
+        let found = GPU_TOO_NEW.warning(format!("{lead} {caveat}."));
+        vec![found.fixed_by_plan()]
     }
 
     fn older(&self, version: &PackageVersion, bound: &Build) -> Finding {
@@ -233,15 +187,12 @@ impl Judge<'_> {
             _ => None,
         });
         match too_new.or(fit.ptx_only) {
-            Some(gpu) => finding(
-                GPU_TOO_NEW,
-                Severity::Error,
-                format!(
-                    "{} would install torch {version}, which has no code for {gpu}.",
-                    self.file()
-                ),
-            )
-            .fixed_by_plan(),
+            Some(gpu) => {
+                let file = self.file();
+                let summary =
+                    format!("{file} would install torch {version}, which has no code for {gpu}.");
+                GPU_TOO_NEW.error(summary).fixed_by_plan()
+            }
             None => self.unjudged(&format!(
                 "torch {version} is older than the matrix, which starts at {}",
                 bound.version
@@ -255,26 +206,20 @@ impl Judge<'_> {
     }
 
     fn out_of_bound(&self, bound: &Bound, build: &Build) -> Option<Finding> {
-        let (project, selection) = (self.situation.project, self.situation.selection());
+        let (project, situation) = (self.situation.project, self.situation);
         let name = bound.spec.name.as_str();
-        let specs = project
-            .conda
-            .specs
-            .iter()
-            .filter(|(spec, _)| spec.name == name);
-        let wheels = selection
+        let specs = project.conda.specs.iter().filter(|spec| spec.name == name);
+        let wheels = situation
             .about(name)
             .map(|line| (&line.requirement.versions, line.place));
         let lines: Vec<(&AnyOf, LineSpan)> = specs
-            .map(|(spec, place)| (&spec.versions, *place))
+            .map(|spec| (&spec.versions, spec.place))
             .chain(wheels)
             .collect();
-        let may_bring_numpy = || {
-            let mut known = selection.known_lines(self.situation.site.matrix);
-            selection.installs("torchvision") || known.next().is_some()
-        };
+        let may_bring_numpy =
+            || situation.installs("torchvision") || situation.known_lines().next().is_some();
         let id = match name {
-            "mkl" => MKL_TOO_NEW,
+            "mkl" => id::MKL_SYMBOL_MISSING,
             // conda-forge's own packages state the limit.
             "numpy"
                 if build.channel == Channel::CondaForge
@@ -282,79 +227,58 @@ impl Judge<'_> {
             {
                 return None;
             }
-            "numpy" if !lines.is_empty() || may_bring_numpy() => NUMPY_TOO_NEW,
+            "numpy" if !lines.is_empty() || may_bring_numpy() => id::NUMPY_ABI_MISMATCH,
             _ => return None,
         };
-        let overlaps: Vec<Overlap> = lines
-            .iter()
-            .map(|(range, _)| bound.overlap(range))
-            .collect();
-        if overlaps.contains(&Overlap::Inside) {
+        let ranges = || lines.iter().map(|(range, _)| *range);
+        if ranges().any(|range| bound.holds(range)) {
             return None;
         }
         let (file, reason, spec) = (self.file(), bound.reason, &bound.spec);
-        let found = if overlaps.contains(&Overlap::Outside) {
-            finding(
-                id,
-                Severity::Error,
-                format!("{file} rules out {spec}, which is needed: {reason}."),
-            )
-        } else {
-            finding(
-                id,
-                Severity::Warning,
-                format!(
-                    "{file} lacks {spec}, which is needed unless another package holds {name} back: {reason}."
-                ),
-            )
+        let fails = ranges().any(|range| bound.excludes(range));
+        let summary = match fails {
+            true => format!("{file} rules out {spec}, which is needed: {reason}."),
+            false => format!(
+                "{file} lacks {spec}, which is needed unless another package holds {name} back: {reason}."
+            ),
         };
-        let mut places: Vec<LineSpan> = lines.iter().map(|(_, place)| *place).collect();
-        places.dedup();
-        let places = places.into_iter().take(MOST_LINES_QUOTED);
-        let quotes = places.map(|place| project.quote(place));
-        Some(quotes.fold(found.fixed_by_plan(), Finding::with_evidence))
+        let found = id.error_if(fails, summary);
+        let places = quoted(lines.iter().map(|(_, place)| *place));
+        Some(found.quoting(project, places).fixed_by_plan())
     }
 
     /// `--index-url` with PyTorch's index takes PyPI away from every other package.
     fn off_the_index(&self) -> Option<Finding> {
-        let (project, selection) = (self.situation.project, self.situation.selection());
-        let heeded = || {
-            project
-                .indexes
-                .iter()
-                .filter(|index| selection.heeds(index))
-        };
-        let main = heeded().rfind(|index| index.role == IndexRole::Main)?;
-        let has_other = heeded()
+        let (project, situation) = (self.situation.project, self.situation);
+
+        let main = situation
+            .heeded()
+            .rfind(|index| index.role == IndexRole::Main)?;
+        let has_other = situation
+            .heeded()
             .any(|index| !index.holds.is_pytorch() && index.role != IndexRole::Explicit)
             || project.image.as_ref().is_some_and(|it| it.has_own_command);
         let is_missing = |line: &&Dependency| {
-            selection.url(line).is_none()
-                && selection.pin(line).is_none()
+            situation.url(line).is_none()
+                && situation.pin(line).is_none()
                 && !is_on_pytorch_index(line.name())
         };
-        let missing = list(
-            selection
-                .installed()
-                .filter(is_missing)
-                .map(Dependency::name)
-                .take(3),
-            "or",
-        );
-        (main.holds.is_pytorch()
-            && !has_other
-            && !missing.is_empty()
-            && selection.tool != Tool::Poetry)
-            .then(|| {
-                let summary = format!(
-                    "{} puts PyTorch's index in PyPI's place, so {} is unlikely to find {missing}.",
-                    self.file(),
-                    selection.tool
-                );
-                OFF_THE_INDEX
-                    .warning(summary)
-                    .with_evidence(project.quote(main.place))
-                    .fixed_by_plan()
-            })
+        let missing = situation.installed().filter(is_missing);
+        let missing = list(missing.map(Dependency::name).take(3), "or");
+        let (file, tool) = (self.file(), situation.tool);
+        if !main.holds.is_pytorch() || has_other || missing.is_empty() || tool == Tool::Poetry {
+            return None;
+        }
+        let found = OFF_THE_INDEX.warning(format!(
+            "{file} puts PyTorch's index in PyPI's place, so {tool} is unlikely to find {missing}."
+        ));
+        Some(found.quoting(project, [main.place]).fixed_by_plan())
     }
+}
+
+/// The first few, each once.
+fn quoted(places: impl Iterator<Item = LineSpan>) -> impl Iterator<Item = LineSpan> {
+    let mut places = Vec::from_iter(places);
+    places.dedup();
+    places.into_iter().take(MOST_LINES_QUOTED)
 }

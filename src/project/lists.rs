@@ -1,8 +1,8 @@
 //! Long lists of requirements go into a file, which the command names.
 
+use super::commands::Commands;
 use super::model::one_word;
 use crate::base::text::printable;
-use crate::report::Step;
 
 /// In characters, of the part of a command that can go into a file.
 const LONGEST_INLINE: usize = 200;
@@ -28,14 +28,9 @@ pub(crate) struct ListFile {
     pub text: String,
 }
 
-pub(super) struct Shortener<'a> {
-    pub lists: &'a Lists,
-    pub files: Vec<ListFile>,
-}
-
-impl Shortener<'_> {
+impl Commands<'_> {
     /// `words` are arguments of `pip install`.
-    pub(super) fn for_pip(&mut self, words: Vec<String>) -> Vec<String> {
+    pub(super) fn short_for_pip(&mut self, words: Vec<String>) -> Vec<String> {
         let mut lines = Vec::new();
         let mut rest = words.iter();
         while let Some(word) = rest.next() {
@@ -53,7 +48,7 @@ impl Shortener<'_> {
         self.shorten(words, "-r", "envcheck-requirements.txt", &lines)
     }
 
-    pub(super) fn for_conda(&mut self, specs: Vec<String>) -> Vec<String> {
+    pub(super) fn short_for_conda(&mut self, specs: Vec<String>) -> Vec<String> {
         self.shorten(specs.clone(), "--file", "envcheck-conda.txt", &specs)
     }
 
@@ -65,22 +60,14 @@ impl Shortener<'_> {
         lines: &[String],
     ) -> Vec<String> {
         let length: usize = words.iter().map(|word| word.len() + 1).sum();
-        if length <= LONGEST_INLINE || *self.lists == Lists::Inline {
+        if length <= LONGEST_INLINE || self.revision.situation.options.lists == Lists::Inline {
             return words;
         }
         let lines = lines
             .iter()
             .map(|line| printable(line.trim_end_matches('\\')) + "\n");
         let text = LIST_HEADER.to_owned() + &lines.collect::<String>();
-        self.files.push(ListFile { name, text });
+        self.lists.push(ListFile { name, text });
         vec![option.to_owned(), name.to_owned()]
-    }
-
-    /// The command that writes the files, if one must.
-    pub(super) fn step(&self) -> Option<Step> {
-        match self.lists {
-            Lists::WrittenBy(command) if !self.files.is_empty() => Some(Step::new(command)),
-            _ => None,
-        }
     }
 }

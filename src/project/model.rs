@@ -1,20 +1,21 @@
 //! What a project's files say, whatever their format.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::conda_spec::CondaSpec;
-use super::family::is_family;
+use super::family::{is_family, meant_by};
 use super::url::Holds;
-use crate::base::error::Error;
+use crate::base::error::{Error, Result};
 use crate::base::marker::Marker;
 use crate::base::requirement::Requirement;
 use crate::base::url::excerpt;
 use crate::base::version::{AnyOf, PackageVersion};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Format {
+    #[default]
     Requirements,
     Environment,
     /// What `conda list --export` or `--explicit` writes, often saved as requirements.txt.
@@ -32,7 +33,7 @@ pub(crate) enum Tool {
     Poetry,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Project {
     pub format: Format,
     /// The file that was named, then those that it includes, and its lock file.
@@ -79,7 +80,7 @@ pub(crate) struct Document {
 }
 
 /// Some lines of one of [`Project::documents`], counted from 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct LineSpan {
     pub document: usize,
     pub line: usize,
@@ -194,13 +195,20 @@ pub(crate) enum IndexRole {
     Ignored,
 }
 
+/// The settings for indexes that pip and uv have in common, in the order in which uv asks them.
+pub(super) const INDEX_OPTIONS: [(&str, IndexRole); 3] = [
+    ("extra-index-url", IndexRole::Extra),
+    ("index-url", IndexRole::Main),
+    ("find-links", IndexRole::Links),
+];
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Conda {
     pub name: Option<String>,
     pub channels: Vec<(String, LineSpan)>,
     /// Those of the user's settings, which come after the file's.
     pub set_channels: Vec<String>,
-    pub specs: Vec<(CondaSpec, LineSpan)>,
+    pub specs: Vec<CondaSpec>,
     pub variables: Vec<(String, String)>,
 }
 
@@ -214,33 +222,6 @@ pub(crate) struct Locked {
 }
 
 impl Project {
-    pub(super) fn new(format: Format, root: Document) -> Self {
-        Self {
-            format,
-            documents: vec![root],
-            includes: Vec::new(),
-            repeated_includes: Vec::new(),
-            dependencies: Vec::new(),
-            groups: BTreeMap::new(),
-            dependency_groups: Vec::new(),
-            needs_torch_to_build: false,
-            indexes: Vec::new(),
-            no_index: None,
-            pip_options: Vec::new(),
-            has_hashes: false,
-            conda: Conda::default(),
-            python: None,
-            tool: None,
-            merges_indexes: false,
-            set_indexes: Vec::new(),
-            torch_backend: None,
-            locked: Vec::new(),
-            image: None,
-            caveats: Vec::new(),
-            unread: Vec::new(),
-        }
-    }
-
     /// The file that was named.
     pub(crate) fn name(&self) -> String {
         self.document_name(0)
@@ -292,13 +273,52 @@ impl Project {
         format!("{}: {line}", self.locate(place))
     }
 
-    pub(super) fn error_at(&self, place: LineSpan, error: Error) -> Error {
-        error.at(self.locate(place))
+    pub(super) fn error(&self, place: LineSpan, message: impl AsRef<str>) -> Error {
+        Error::new(message).at(self.locate(place))
+    }
+
+    /// Says where the error of a result arose.
+    pub(super) fn at<T>(&self, place: LineSpan, result: Result<T>) -> Result<T> {
+        result.map_err(|error| error.at(self.locate(place)))
+    }
+
+    /// The lock file's entries for a package.
+    pub(super) fn locks(&self, name: &str) -> impl Iterator<Item = &Locked> {
+        self.locked.iter().filter(move |own| own.name == name)
+    }
+}
+
+impl Conda {
+    pub(super) fn spec(&self, name: &str) -> Option<&CondaSpec> {
+        self.specs.iter().find(|spec| spec.name == name)
+    }
+
+    /// Those that are, or stand for, torch or a companion.
+    pub(super) fn family(&self) -> impl Iterator<Item = &CondaSpec> {
+        self.specs.iter().filter(|spec| spec.package().is_some())
+    }
+
+    /// Of those, the ones for this package of pip's.
+    pub(super) fn about(&self, package: &str) -> impl Iterator<Item = &CondaSpec> {
+        self.specs
+            .iter()
+            .filter(move |spec| spec.package() == Some(package))
+    }
+
+    pub(super) fn has_torch(&self) -> bool {
+        self.family().next().is_some()
+    }
+
+    pub(super) fn listed_channels(&self) -> impl Iterator<Item = &String> {
+        self.channels.iter().map(|(channel, _)| channel)
     }
 }
 
 impl LineSpan {
-    pub(super) fn new(document: usize, line: usize) -> Self {
+    /// For what concerns the named file as a whole.
+    pub(super) const START: Self = Self::new(0, 1);
+
+    pub(super) const fn new(document: usize, line: usize) -> Self {
         Self {
             document,
             line,
@@ -328,6 +348,11 @@ impl Dependency {
         self.origin != Origin::Learned
     }
 
+    /// A folder whose requirements stand for it.
+    pub(super) fn is_read_folder(&self) -> bool {
+        self.local.as_ref().is_some_and(|local| local.is_read)
+    }
+
     pub(super) fn has_moved(&self) -> bool {
         matches!(self.origin, Origin::Moved(_) | Origin::Removed)
     }
@@ -349,6 +374,16 @@ impl Dependency {
     pub(super) fn name(&self) -> &str {
         &self.requirement.name
     }
+
+    /// The package that is meant: `pytorch` is torch.
+    pub(super) fn package(&self) -> &str {
+        meant_by(self.name())
+    }
+
+    /// Whether it is pinned with a `+` part.
+    pub(super) fn names_build(&self) -> bool {
+        self.requirement.local().is_some()
+    }
 }
 
 impl Index {
@@ -367,6 +402,15 @@ impl Index {
         self.name
             .as_ref()
             .is_some_and(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    /// Whether it is a mirror of PyPI, in PyPI's place.
+    pub(super) fn is_own_pypi(&self) -> bool {
+        self.role == IndexRole::Main && self.holds == Holds::Pypi
+    }
+
+    pub(super) fn is_at(&self, url: &str) -> bool {
+        self.url.trim_end_matches('/') == url.trim_end_matches('/')
     }
 
     /// The one package that it lists, if it is a page such as `whl/cu126/torch/`.
@@ -422,5 +466,29 @@ impl fmt::Display for Tool {
             Self::Uv => "uv",
             Self::Poetry => "Poetry",
         })
+    }
+}
+
+/// `start`, and all that `next` leads to from there, the nearest first.
+pub(super) fn reachable<'a>(
+    start: &'a [String],
+    next: impl Fn(&str) -> Option<&'a Vec<String>>,
+) -> Vec<&'a str> {
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    let mut open = VecDeque::from_iter(start);
+    while let Some(name) = open.pop_front() {
+        if seen.insert(name) {
+            found.push(name.as_str());
+            open.extend(next(name).into_iter().flatten());
+        }
+    }
+    found
+}
+
+/// A path that pip does not take for a package's name.
+pub(super) fn as_path(path: &str) -> String {
+    match path.starts_with(['.', '/']) || path.get(1..2) == Some(":") {
+        true => path.to_owned(),
+        false => format!("./{path}"),
     }
 }

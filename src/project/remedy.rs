@@ -1,22 +1,21 @@
 //! The request that keeps as much of a project's pins as the machines allow.
 
-use pep440_rs::VersionSpecifier;
+use Installer::{Conda, Pip, Uv};
 
 use super::extensions::Ties;
-use super::family::{is_family, of_conda};
-use super::forecast::{Forecast, TorchTaken, label};
-use super::model::{IndexRole, Tool};
-use super::situation::Situation;
+use super::family::is_family;
+use super::forecast::{Case, TorchTaken, label};
+use super::model::{Format, IndexRole, Tool};
 use super::url::Holds;
 use crate::base::error::Result;
 use crate::base::spec::Spec;
-use crate::base::version::{AnyOf, PackageVersion, PythonVersion, VersionSpecifiers};
+use crate::base::version::{PythonVersion, VersionSpecifiers, exactly};
 use crate::compat::Fit;
-use crate::machine::{Installer, Machine};
-use crate::matrix::{Build, COMPANIONS, Channel, Mirror, TORCH};
+use crate::machine::{Installer, Machine, PythonEnv};
+use crate::matrix::{Build, COMPANIONS, Channel, Matrix, Mirror, TORCH};
+use crate::plan::usual_installer;
 use crate::report::Report;
 use crate::resolve::{self, Request};
-
 /// How much of what the project asks for is kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Keep {
@@ -59,17 +58,31 @@ impl Attempt {
     }
 }
 
-pub(super) struct Remedy<'a> {
-    pub situation: &'a Situation<'a>,
-    pub forecast: &'a Forecast,
-    pub machines: &'a [&'a Machine],
-    /// What the user asked for beside the file, which outranks it.
-    pub asked: &'a Request,
-    /// Those that may install torch, in order of preference; never none.
-    pub installers: Vec<Installer>,
-}
+impl Case<'_> {
+    /// Those that may install torch, in order of preference; never none. torch stays with the kind
+    /// of installer that the project uses, unless the user asks for the other.
+    fn installers(&self) -> Vec<Installer> {
+        let situation = self.situation;
+        let (env, output) = (situation.machine.python.known(), situation.options.output);
+        let for_wheels = match situation.tool {
+            Tool::Uv => Uv,
+            Tool::Poetry if env.map(usual_installer) == Some(Uv) => Uv,
+            _ => Pip,
+        };
+        let is_conda = situation.project.is_conda();
+        let has_pips_torch = !self.forecast.by_conda && situation.has_torch_wheels();
+        match (situation.asked.installer, output) {
+            (Some(own), _) if !own.is_conda() => vec![if is_conda { Pip } else { own }],
+            (_, Some(Format::Requirements | Format::Pyproject)) => vec![for_wheels],
+            _ if is_conda && has_pips_torch => vec![Pip],
+            (Some(conda), _) => vec![conda],
+            _ if is_conda || output.is_some() => {
+                vec![env.map_or(Conda, PythonEnv::conda_program), Pip]
+            }
+            _ => vec![for_wheels],
+        }
+    }
 
-impl Remedy<'_> {
     /// The attempt that changes least. A pin outweighs a caveat on cuFFT, but not
     /// the lack of machine code.
     pub(super) fn smallest(&self) -> Result<Option<Attempt>> {
@@ -93,12 +106,8 @@ impl Remedy<'_> {
         // An extension's pin gives way before torch's, and compiling it comes before leaving torch's pin.
         let (keeping, leaving) = passes.split_at(3);
         let mut rounds = vec![(Ties::Ignored, &passes[..])];
-        if self
-            .situation
-            .selection()
-            .known_lines(self.situation.site.matrix)
-            .any(|(_, family)| family.needs_torch())
-        {
+        let mut lines = self.situation.known_lines();
+        if lines.any(|(_, family)| family.needs_torch()) {
             let with_pins =
                 [Ties::AsPinned, Ties::AnyRelease, Ties::OnlyOfPypi].map(|ties| (ties, keeping));
             let without = with_pins.map(|(ties, _)| (ties, &leaving[..2]));
@@ -121,10 +130,13 @@ impl Remedy<'_> {
         if !matches!(attempt.ties, Ties::AnyRelease | Ties::OnlyOfPypi) {
             return Ok(attempt);
         }
-        let torch = |attempt| Ok(self.best(attempt)?.map(|(build, _)| label(&build)));
-        let taken: Result<_> = torch(attempt);
-        let (taken, selection) = (taken?, self.situation.selection_with(attempt.python));
-        let count = selection.known_lines(self.situation.site.matrix).count();
+        let torch = |attempt| self.best(attempt).map(|best| best.map(|own| label(&own.0)));
+        let taken = torch(attempt)?;
+        let count = self
+            .situation
+            .with_python(attempt.python)
+            .known_lines()
+            .count();
         for number in 0..count.min(MOST_PINS) {
             let pins = attempt.pins | 1 << number;
             if torch(Attempt { pins, ..attempt })? == taken {
@@ -140,7 +152,7 @@ impl Remedy<'_> {
 
     /// The attempt whose refusal tells best why nothing runs.
     pub(super) fn last_attempt(&self) -> Attempt {
-        let installer = self.installers.last().copied().unwrap_or(Installer::Pip);
+        let installer = self.installers().last().copied().unwrap_or(Installer::Pip);
         Attempt {
             keep: Keep::Nothing,
             ties: Ties::Ignored,
@@ -153,23 +165,14 @@ impl Remedy<'_> {
     /// The other way out, where the plan had to choose between the project's pins and the rest.
     pub(super) fn alternative(&self, taken: Attempt) -> Option<String> {
         let best = |attempt| self.best(attempt).ok().flatten();
-        if self.situation.site.machine.gpus.is_absent() {
+        if self.situation.machine.gpus.is_absent() {
             return None;
         }
         if taken.keep == Keep::Nothing && self.forecast.lacks_python {
-            let mut attempts = self
-                .attempts(
-                    &[Keep::Build, Keep::Versions],
-                    &self.situation.other_pythons(),
-                    taken.ties,
-                )
-                .into_iter();
-            let (python, (build, _)) = attempts.find_map(|attempt| {
-                Some((
-                    attempt.python,
-                    best(attempt).filter(|(_, fit)| fit.ptx_only.is_none())?,
-                ))
-            })?;
+            let pythons = self.situation.other_pythons();
+            let attempts = self.attempts(&[Keep::Build, Keep::Versions], &pythons, taken.ties);
+            let attempt = attempts.into_iter().find(|own| self.has_code(*own))?;
+            let (python, (build, _)) = (attempt.python, best(attempt)?);
             return Some(format!(
                 "To keep the project's pins, use Python {python}, where {} runs: `--python {python}` gives the commands.",
                 label(&build)
@@ -198,22 +201,24 @@ impl Remedy<'_> {
         let mut request = self.request(attempt);
         request.specs.retain(|_| with_torch);
         request.specs.extend(frameworks.iter().cloned());
-        self.on_destinations(attempt, |machines| {
-            resolve::resolve_together(machines, self.situation.site.matrix, &request)
-        })
+        self.situation
+            .ask(resolve::resolve_together, &request, attempt.python)
     }
 
-    pub(super) fn rejections(&self, attempt: Attempt) -> Result<Vec<resolve::Rejection>> {
-        let request = self.request(attempt);
-        self.on_destinations(attempt, |machines| {
-            resolve::rejections(machines, self.situation.site.matrix, &request)
-        })
+    pub(super) fn ask<T>(
+        &self,
+        question: fn(&[&Machine], &Matrix, &Request) -> T,
+        attempt: Attempt,
+    ) -> T {
+        self.situation
+            .ask(question, &self.request(attempt), attempt.python)
     }
 
     fn attempts(&self, keeps: &[Keep], pythons: &[PythonVersion], ties: Ties) -> Vec<Attempt> {
-        let is_overruled = self.asked.upgrade
-            || self.asked.variant.is_some()
-            || self.asked.specs.iter().any(|spec| is_family(&spec.name));
+        let asked = self.situation.asked;
+        let is_overruled = asked.upgrade
+            || asked.variant.is_some()
+            || asked.specs.iter().any(|spec| is_family(&spec.name));
         // What conda might take is no reason for a build that may not exist.
         let is_guess = |build: &Build| {
             self.forecast.by_conda && !self.forecast.faults.is_empty() && !build.known_to_exist
@@ -224,7 +229,7 @@ impl Remedy<'_> {
             .build()
             .is_some_and(|build| build.cuda.is_some() && !is_guess(build));
         let mut attempts = Vec::new();
-        for &installer in &self.installers {
+        for installer in self.installers() {
             for &keep in keeps
                 .iter()
                 .filter(|keep| !keep.has_variant() || (has_build && !is_overruled))
@@ -242,26 +247,12 @@ impl Remedy<'_> {
     }
 
     fn best(&self, attempt: Attempt) -> Result<Option<(Build, Fit)>> {
-        let request = self.request(attempt);
-        self.on_destinations(attempt, |machines| {
-            resolve::best_torch(machines, self.situation.site.matrix, &request)
-        })
-    }
-
-    fn on_destinations<T>(&self, attempt: Attempt, work: impl FnOnce(&[&Machine]) -> T) -> T {
-        let machines: Vec<Machine> = self
-            .machines
-            .iter()
-            .map(|machine| self.situation.destination(machine, attempt.python))
-            .collect();
-        work(&machines.iter().collect::<Vec<_>>())
+        self.ask(resolve::best_torch, attempt)
     }
 
     fn request(&self, attempt: Attempt) -> Request {
-        let Attempt {
-            keep, installer, ..
-        } = attempt;
-        let mut request = self.asked.clone();
+        let keep = attempt.keep;
+        let mut request = self.situation.asked.clone();
         request.for_project = true;
         // They are compiled after the rest of the project.
         request.sources.clear();
@@ -282,7 +273,7 @@ impl Remedy<'_> {
         if keep.has_variant() {
             request.variant = build.map(|build| build.variant);
         }
-        if matches!(keep, Keep::Torch | Keep::Nothing) && !self.asked.upgrade {
+        if matches!(keep, Keep::Torch | Keep::Nothing) && !request.upgrade {
             request.near = self
                 .forecast
                 .torch
@@ -292,7 +283,7 @@ impl Remedy<'_> {
             // What is installed is not the measure of a small change: the file is.
             request.upgrade = request.near.is_some();
         }
-        request.installer = Some(installer);
+        request.installer = Some(attempt.installer);
         let like = match &self.forecast.torch {
             TorchTaken::Older { bound, .. } => Some(bound),
             _ => build,
@@ -305,11 +296,7 @@ impl Remedy<'_> {
     }
 
     fn installs(&self, name: &str) -> bool {
-        let specs = &self.situation.project.conda.specs;
-        self.situation.selection().installs(name)
-            || specs
-                .iter()
-                .any(|(spec, _)| of_conda(&spec.name) == Some(name))
+        self.situation.installs(name) || self.situation.project.conda.about(name).next().is_some()
     }
 
     fn versions(&self, name: &str, attempt: Attempt) -> VersionSpecifiers {
@@ -322,19 +309,14 @@ impl Remedy<'_> {
         let taken = builds
             .find(|build| build.package == name)
             .map(|build| &build.version);
-        let selection = self.situation.selection_with(attempt.python);
-        let is_locked = selection.tool != Tool::Pip
-            && selection
-                .project
-                .locked
-                .iter()
-                .any(|locked| locked.name == name);
+        let situation = self.situation.with_python(attempt.python);
+        let is_locked = situation.locks(name).next().is_some();
         // A wheel's URL, a lock file and a pin of triton fix a version that no range shows.
         let is_pinned = forecast.is_held
-            || (is_locked && !self.asked.upgrade)
-            || selection
+            || (is_locked && !self.situation.asked.upgrade)
+            || situation
                 .about(name)
-                .any(|line| selection.url(line).is_some());
+                .any(|line| situation.url(line).is_some());
         let is_exact = match attempt.keep {
             Keep::Nothing => return VersionSpecifiers::empty(),
             Keep::Torch | Keep::BuildOfTorch if name != TORCH => return VersionSpecifiers::empty(),
@@ -342,21 +324,10 @@ impl Remedy<'_> {
             Keep::Versions | Keep::Torch => is_pinned,
         };
         if let Some(version) = taken.filter(|_| is_exact) {
-            return [VersionSpecifier::equals_version(version.clone())]
-                .into_iter()
-                .collect();
+            return exactly(version);
         }
-        let specs = selection
-            .project
-            .conda
-            .specs
-            .iter()
-            .filter(|(spec, _)| of_conda(&spec.name) == Some(name));
-        let ranges = selection
-            .about(name)
-            .map(|line| &line.requirement.versions)
-            .chain(specs.map(|(spec, _)| &spec.versions));
-        ranges.flat_map(|range| clauses(range, taken)).collect()
+        let ranges = situation.wanted_by_all(name).0.into_iter();
+        ranges.flat_map(|range| range.public(taken)).collect()
     }
 
     /// The mirror of PyTorch's index that the project itself uses.
@@ -379,18 +350,4 @@ impl Remedy<'_> {
             (mirror.base() != Mirror::default().base()).then_some(mirror)
         })
     }
-}
-
-/// The clauses of one alternative, without `+` parts: the one that holds `taken`, or else the last.
-pub(super) fn clauses(range: &AnyOf, taken: Option<&PackageVersion>) -> Vec<VersionSpecifier> {
-    let holding = range
-        .0
-        .iter()
-        .find(|one| taken.is_some_and(|version| one.contains(version)));
-    let all = holding
-        .or(range.0.last())
-        .into_iter()
-        .flat_map(|one| one.iter());
-    all.filter_map(|clause| clause.to_string().split('+').next()?.parse().ok())
-        .collect()
 }

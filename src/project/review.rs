@@ -2,28 +2,23 @@
 
 use serde::Serialize;
 
-use super::extensions;
-use super::forecast::{Forecast, TorchTaken, label};
-use super::judge::{GPU_TOO_NEW, Judge, finding, is_needless_bound};
+use super::commands::Commands;
+use super::forecast::{Case, TorchTaken, label};
+use super::judge::{GPU_TOO_NEW, is_needless_bound};
 use super::lists::{ListFile, Lists};
-use super::model::{Dependency, Format, Project, Tool};
-use super::remedy::{Attempt, Keep, Remedy};
+use super::model::{Dependency, Format};
+use super::remedy::{Attempt, Keep};
 use super::revision::{Change, Extent, LineChange, Revision};
+use super::rules::has_errors;
 use super::situation::Situation;
-use super::{commands, frameworks, tied, write};
+use super::{frameworks, tied, write};
 use crate::base::error::{Error, Result};
 use crate::base::id;
-use crate::base::id::FindingId;
 use crate::base::text::printable;
 use crate::base::version::PythonVersion;
-use crate::compat::Target;
-use crate::machine::{Installer, Machine, PythonEnv};
-use crate::matrix::Matrix;
-use crate::plan::usual_installer;
+use crate::matrix::{Build, Family};
 use crate::report::{Finding, Plan, Report, Severity};
-use crate::resolve::{Rejection, Request};
-
-const TORCH_MISSING: FindingId = id::TORCH_MISSING;
+use crate::resolve::{self, Rejection};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Options {
@@ -67,7 +62,7 @@ pub(crate) struct Answer {
     pub lists: Vec<ListFile>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub(crate) struct Summary {
     pub file: String,
     /// A Dockerfile's base image.
@@ -97,60 +92,31 @@ pub(crate) struct Summary {
 }
 
 /// Judges the project by the matrix alone.
-pub(super) fn review_once(
-    project: &Project,
-    machines: &[&Machine],
-    matrix: &Matrix,
-    asked: &Request,
-    options: &Options,
-) -> Result<Answer> {
-    let machine = machines
-        .first()
-        .ok_or_else(|| Error::new("there is no machine to plan for"))?;
-    let situation = Situation::of(project, machine, matrix, asked, options)?;
-    let forecast = situation.forecast();
-    let targets: Vec<Target> = machines
-        .iter()
-        .map(|machine| Target::of(machine, matrix))
-        .collect();
-    let wants_cpu = !asked.wants_gpu();
-    let judge = Judge {
-        situation: &situation,
-        forecast: &forecast,
-        targets: &targets,
-        wants_cpu,
+pub(super) fn review_once(situation: &Situation) -> Result<Answer> {
+    let forecast = &situation.forecast();
+    let case = Case {
+        situation,
+        forecast,
     };
-    let names_torch = asked.specs.iter().any(|spec| {
-        matrix
+    let mut asked = situation.asked.specs.iter();
+    let names_torch = asked.any(|spec| {
+        situation
+            .matrix
             .family(&spec.name)
-            .is_some_and(|family| family.needs_torch())
+            .is_some_and(Family::needs_torch)
     });
-    let undecided = tied::deciding_torch(&situation, &forecast);
+    let undecided = tied::deciding_torch(situation, forecast);
     let (of_torch, of_others) = match &undecided {
         // The build that was forecast is not the one that would come.
         Some(_) if names_torch => Default::default(),
         Some(doubt) => (vec![doubt.clone()], Vec::new()),
-        None => (judge.on_torch(), judge.on_bounds()),
+        None => (case.on_torch(), case.on_bounds()),
     };
-    let remedy = Remedy {
-        situation: &situation,
-        forecast: &forecast,
-        machines,
-        asked,
-        installers: installers(&situation, &forecast, asked.installer, options.output),
-    };
+    let taken = forecast.torch.build().filter(|_| undecided.is_none());
     let mut reviewer = Reviewer {
-        summary: Summary::of(
-            &situation,
-            forecast
-                .torch
-                .build()
-                .filter(|_| undecided.is_none())
-                .map(label),
-        ),
+        case,
+        summary: Summary::of(situation, taken.map(label)),
         answer: Answer::default(),
-        remedy,
-        options,
         of_torch,
         of_others,
     };
@@ -174,9 +140,7 @@ impl Summary {
         let notes = (situation.notes.iter().chain(&project.caveats).cloned()).chain(unread);
         Self {
             file: printable(&project.name()),
-            base: None,
             would_install,
-            torch_runs: false,
             format: project.format.flag(),
             installer: if project.is_conda() {
                 "conda".to_owned()
@@ -184,55 +148,14 @@ impl Summary {
                 situation.tool.to_string()
             },
             python: situation.python.series().to_string(),
-            works_as_written: None,
-            solved: false,
-            packages_solved: 0,
-            unchecked: Vec::new(),
-            changes: Vec::new(),
             notes: notes.map(|note| printable(&note)).collect(),
+            ..Self::default()
         }
-    }
-}
-
-/// torch stays with the kind of installer that the project uses, unless the user asks for the other.
-fn installers(
-    situation: &Situation,
-    forecast: &Forecast,
-    asked: Option<Installer>,
-    output: Option<Format>,
-) -> Vec<Installer> {
-    let env = situation.site.machine.python.known();
-    let is_uvs = situation.tool == Tool::Uv
-        || (situation.tool == Tool::Poetry && env.map(usual_installer) == Some(Installer::Uv));
-    let for_wheels = if is_uvs {
-        Installer::Uv
-    } else {
-        Installer::Pip
-    };
-    let is_conda_project = situation.project.is_conda();
-    let has_pips_torch = !forecast.by_conda && situation.selection().has_torch_wheels();
-    match (asked, output) {
-        (Some(installer), _) if !installer.is_conda() => vec![if is_conda_project {
-            Installer::Pip
-        } else {
-            installer
-        }],
-        (_, Some(Format::Requirements | Format::Pyproject)) => vec![for_wheels],
-        _ if is_conda_project && has_pips_torch => vec![Installer::Pip],
-        (Some(conda), _) => vec![conda],
-        _ if is_conda_project || output.is_some() => {
-            vec![
-                env.map_or(Installer::Conda, PythonEnv::conda_program),
-                Installer::Pip,
-            ]
-        }
-        _ => vec![for_wheels],
     }
 }
 
 struct Reviewer<'a> {
-    remedy: Remedy<'a>,
-    options: &'a Options,
+    case: Case<'a>,
     /// What is wrong with the project's way to torch.
     of_torch: Vec<Finding>,
     /// What is wrong with its other packages.
@@ -244,10 +167,10 @@ struct Reviewer<'a> {
 impl Reviewer<'_> {
     /// The resolver's report, whose plan installs the whole project.
     fn plan(&mut self, user_names_torch: bool) -> Result<Report> {
-        let remedy = &self.remedy;
-        let (situation, frameworks) = (remedy.situation, remedy.frameworks());
+        let (case, situation) = (self.case, self.case.situation);
+        let frameworks = case.frameworks();
         let mut with_torch =
-            user_names_torch || !matches!(remedy.forecast.torch, TorchTaken::NotAskedFor);
+            user_names_torch || !matches!(case.forecast.torch, TorchTaken::NotAskedFor);
         self.of_others
             .extend(frameworks::from_conda(situation.project));
         // Many projects leave torch to their README.
@@ -257,91 +180,63 @@ impl Reviewer<'_> {
                 self.summary.file, situation.target.platform
             );
             self.of_torch
-                .push(finding(TORCH_MISSING, Severity::Warning, summary).fixed_by_plan());
+                .push(id::TORCH_MISSING.warning(summary).fixed_by_plan());
             with_torch = true;
         }
 
-        let smallest = if with_torch { remedy.smallest()? } else { None };
-        let has_code = smallest.is_none_or(|attempt| remedy.has_code(attempt));
-        let attempt = smallest.unwrap_or_else(|| remedy.last_attempt());
+        let smallest = if with_torch { case.smallest()? } else { None };
+        let has_code = smallest.is_none_or(|attempt| case.has_code(attempt));
+        let attempt = smallest.unwrap_or_else(|| case.last_attempt());
         let (mut report, reasons) = match smallest {
-            Some(attempt) => remedy.beside_torch(attempt, &frameworks)?,
-            None if with_torch => (remedy.resolve(attempt, true, &[])?, Vec::new()),
+            Some(attempt) => case.beside_torch(attempt, &frameworks)?,
+            None if with_torch => (case.resolve(attempt, true, &[])?, Vec::new()),
             None if frameworks.is_empty() => Default::default(),
-            None => remedy.without_torch(attempt, &frameworks)?,
+            None => case.without_torch(attempt, &frameworks)?,
         };
+        let torch_runs = !has_errors(&self.of_torch);
         // A bound for a torch that must go would only mislead.
         if let Some(build) = report.plan().and_then(|plan| plan.torch.as_ref())
-            && self
-                .of_torch
-                .iter()
-                .any(|found| found.severity == Severity::Error)
+            && !torch_runs
         {
             self.of_others
-                .retain(|found| !is_needless_bound(found, build, situation.site.matrix));
+                .retain(|found| !is_needless_bound(found, build, situation.matrix));
         }
         self.of_others.extend(reasons);
-        let torch_runs = self
-            .of_torch
-            .iter()
-            .all(|found| found.severity != Severity::Error);
-        if remedy.asked.wants_gpu() {
-            self.of_others.extend(extensions::as_written(
-                situation,
-                remedy.forecast,
-                report.plan(),
-                torch_runs,
-            ));
+        if situation.asked.wants_gpu() {
+            let faults = case.on_extensions(report.plan(), torch_runs);
+            self.of_others.extend(faults);
         }
-        self.of_others.extend(
-            situation
-                .selection()
-                .isolated_builds(situation.site.matrix, report.plan()),
-        );
+        self.of_others
+            .extend(situation.isolated_builds(report.plan()));
         self.answer.runs_well = has_code && report.plan.is_some();
-        if let Some(first) = self.of_torch.first_mut() {
-            *first = remedy
-                .alternative(attempt)
-                .iter()
-                .fold(first.clone(), Finding::with_advice);
+        if let Some(first) = self.of_torch.first_mut()
+            && let Some(other) = case.alternative(attempt)
+        {
+            *first = first.clone().with_advice(other);
         }
-        if self.options.why && with_torch {
-            self.answer.rejected = remedy.rejections(attempt)?;
+        if situation.options.why && with_torch {
+            self.answer.rejected = case.ask(resolve::rejections, attempt)?;
         }
-        report.plan = report
-            .plan
-            .map(|plan| self.revise(&plan, attempt))
-            .transpose()?;
+        if let Some(plan) = &mut report.plan {
+            *plan = self.revise(plan, attempt)?;
+        }
         Ok(report)
     }
 
     fn keeps_torch(&self, plan: &Plan) -> bool {
-        match (self.remedy.forecast.torch.build(), &plan.torch) {
-            (Some(taken), Some(build)) => {
-                (&taken.version, &taken.variant) == (&build.version, &build.variant)
-            }
-            (taken, build) => taken.is_none() && build.is_none(),
-        }
+        let key = |build: &Build| (build.version.clone(), build.variant);
+        self.case.forecast.torch.build().map(key) == plan.torch.as_ref().map(key)
     }
 
     /// How much must change for the project to install what the plan does.
     fn extent(&self, plan: &Plan, attempt: Attempt) -> Extent {
-        let Remedy {
-            situation,
-            forecast,
-            asked,
-            ..
-        } = self.remedy;
+        let (situation, project) = (self.case.situation, self.case.situation.project);
         // conda's solver finds the companions of a release that the resolver would not offer.
         let keeps_companions = attempt.keep == Keep::Build
-            || forecast.by_conda
-            || plan.torch.is_none()
-            || plan
-                .torch
-                .as_ref()
-                .is_some_and(|build| build.cuda.is_none());
+            || self.case.forecast.by_conda
+            || plan.torch.iter().all(|build| build.cuda.is_none());
         let keeps_python =
-            attempt.python == situation.python && situation.project.allows_python(attempt.python);
+            attempt.python == situation.python && project.allows_python(attempt.python);
         // With the same build, the GPU is still newer than it.
         let needs_mending = self
             .of_torch
@@ -351,16 +246,12 @@ impl Reviewer<'_> {
             || !keeps_companions
             || !keeps_python
             || needs_mending
-            || !asked.specs.is_empty()
+            || !situation.asked.specs.is_empty()
         {
             Extent::Everything
         } else if self.of_others.iter().any(|found| found.wants_plan)
-            || self.remedy.moves_extensions(plan)
-            || situation
-                .project
-                .dependencies
-                .iter()
-                .any(Dependency::has_moved)
+            || situation.moves_extensions(plan)
+            || project.dependencies.iter().any(Dependency::has_moved)
         {
             Extent::Others
         } else {
@@ -370,21 +261,11 @@ impl Reviewer<'_> {
 
     /// Works out the changes and the revised file, and gives the plan with the whole project in it.
     fn revise(&mut self, plan: &Plan, attempt: Attempt) -> Result<Plan> {
-        let Remedy {
-            situation,
-            forecast,
-            asked,
-            ..
-        } = self.remedy;
-        let (project, output) = (situation.project, self.options.output);
-        let selection = situation.selection_with(attempt.python);
-        let revised =
-            |extent| Revision::new(selection, forecast, plan, extent, situation.site.matrix);
-        if !self
-            .of_others
-            .iter()
-            .any(|found| found.severity == Severity::Error)
-        {
+        let situation = &self.case.situation.with_python(attempt.python);
+        let forecast = self.case.forecast;
+        let (project, output) = (situation.project, situation.options.output);
+        let revised = |extent| Revision::new(situation, forecast, plan, extent);
+        if !has_errors(&self.of_others) {
             self.of_others
                 .extend(frameworks::without_their_cuda(&revised(Extent::Everything)));
         }
@@ -393,7 +274,7 @@ impl Reviewer<'_> {
             self.summary.changes = needed.changes();
         }
         if needed.extent == Extent::Everything {
-            self.of_others.extend(tied::left_behind(&needed, forecast));
+            self.of_others.extend(tied::left_behind(&needed));
             self.of_others.extend(tied::unpinned(&needed));
         }
         // The project's own way to torch holds only for the tool that it was written for.
@@ -410,29 +291,13 @@ impl Reviewer<'_> {
 
         self.answer.line_changes.clone_from(&revision.dependencies);
         let names = plan.packages.iter().map(|own| &own.name);
-        let bounds = plan.recipe.wheels.iter().map(|own| &own.requirement);
+        let bounds = plan.wheels().map(|own| &own.requirement);
         self.answer.judged = names.chain(bounds).cloned().collect();
-        let mut whole = plan.clone();
-        let conda = asked.installer.filter(|installer| installer.is_conda());
-        let conda = conda.or(situation
-            .site
-            .machine
-            .python
-            .known()
-            .map(PythonEnv::conda_program));
-        let remarks = commands::complete(
-            &mut whole,
-            &revision,
-            forecast,
-            conda.unwrap_or(Installer::Conda),
-            situation,
-            asked,
-            self.options,
-        );
-        self.answer.lists = remarks.lists;
-        self.of_others.extend(remarks.refusal);
-        self.answer.incomplete = remarks.incomplete;
-        let mut notes = remarks.notes;
+        let commands = Commands::of(&revision);
+        self.answer.lists = commands.lists;
+        self.of_others.extend(commands.refusal);
+        self.answer.incomplete = commands.incomplete;
+        let (mut whole, mut notes) = (commands.plan, commands.notes);
         if let Some(format) = output {
             let written = write::contents(&revision, format)?;
             (self.answer.contents, notes) = (Some(written.0), written.1);
@@ -447,32 +312,28 @@ impl Reviewer<'_> {
     fn conclude(mut self, mut report: Report) -> Answer {
         // A build that is only older than the GPU runs, unless the plan saw fit to replace it.
         let is_kept = report.plan().is_some_and(|plan| self.keeps_torch(plan));
-        let is_doubt = |found: &Finding| {
-            found.id != GPU_TOO_NEW || found.severity == Severity::Error || !is_kept
-        };
-        let has_gpu = !self.remedy.situation.target.gpus.is_empty();
-        let wants_gpu = self.remedy.asked.wants_gpu();
+        let is_doubt = |found: &Finding| found.id != GPU_TOO_NEW || found.is_error() || !is_kept;
+        let has_gpu = !self.case.situation.target.gpus.is_empty();
+        let wants_gpu = self.case.situation.asked.wants_gpu();
         let is_judged = report.plan.is_some() && has_gpu && wants_gpu;
         self.summary.torch_runs = is_judged && !self.of_torch.iter().any(is_doubt);
-        if let (Some(build), false) = (
-            &self.summary.would_install,
-            has_gpu || !wants_gpu || !self.of_torch.is_empty(),
-        ) {
+        if let Some(build) = &self.summary.would_install
+            && wants_gpu
+            && !has_gpu
+            && self.of_torch.is_empty()
+        {
             self.summary.notes.push(format!(
                 "{} would install {build}. No GPU is known to judge it against.",
                 self.summary.file
             ));
         }
         let own = [self.of_torch, self.of_others].concat();
-        self.summary.works_as_written = match own
-            .iter()
-            .any(|found| found.severity == Severity::Error || found.id == TORCH_MISSING)
-        {
-            true => Some(false),
-            false => (is_judged && !own.iter().any(is_doubt)).then_some(true),
-        };
+        let fails = has_errors(&own) || own.iter().any(|found| found.id == id::TORCH_MISSING);
+        let works = is_judged && !own.iter().any(is_doubt);
+        self.summary.works_as_written = (fails || works).then_some(!fails);
         let is_refused = report.plan.is_none();
-        if self.options.is_check
+        let is_check = self.case.situation.options.is_check;
+        if is_check
             && (self.summary.changes.is_empty() || !own.iter().any(|found| found.wants_plan))
         {
             report.plan = None;
@@ -496,21 +357,15 @@ impl Reviewer<'_> {
                 None => findings.push(other),
             }
         }
-        let is_about_no_gpu =
-            |found: &&mut Finding| [id::NO_NVIDIA_GPU, id::GPU_UNKNOWN].contains(&found.id);
-        for found in findings
-            .iter_mut()
-            .filter(is_about_no_gpu)
-            .filter(|_| self.options.is_check)
-        {
-            found.severity = Severity::Warning;
+        for found in &mut findings {
+            if is_check && [id::NO_NVIDIA_GPU, id::GPU_UNKNOWN].contains(&found.id) {
+                found.severity = Severity::Warning;
+            }
         }
         findings.sort_by_key(|finding| finding.severity);
+        report.findings = findings;
         Answer {
-            report: Report {
-                findings,
-                plan: report.plan,
-            },
+            report,
             summary: Some(self.summary),
             ..self.answer
         }

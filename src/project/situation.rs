@@ -1,16 +1,11 @@
 //! The installer, Python and extras with which a project would be installed on a machine.
 
-use std::collections::HashSet;
-
 use super::family::is_family;
-use super::forecast::{self, Forecast, Site, allows_series, named_version};
-use super::model::{Project, Role, Tool};
+use super::model::{Project, Role, Tool, reachable};
 use super::review::Options;
-use super::selection::Selection;
 use crate::base::error::{Error, Result};
-use crate::base::marker::Setting;
 use crate::base::text::{list, package_key};
-use crate::base::version::{PackageVersion, PythonVersion, Pythons};
+use crate::base::version::{AnyOf, PackageVersion, PythonVersion, Pythons};
 use crate::compat::{self, Target};
 use crate::machine::{EnvKind, Fact, Installer, Machine, PythonEnv};
 use crate::matrix::Matrix;
@@ -22,13 +17,21 @@ const MOST_EXTRAS_TRIED: usize = 32;
 #[derive(Clone)]
 pub(super) struct Situation<'a> {
     pub project: &'a Project,
-    pub site: Site<'a>,
+    pub machines: &'a [&'a Machine],
+    /// The first of them, whose Python and installer count.
+    pub machine: &'a Machine,
+    pub matrix: &'a Matrix,
+    /// What the user asked for beside the file, which outranks it.
+    pub asked: &'a Request,
+    pub options: &'a Options,
     pub target: Target,
     pub tool: Tool,
     pub groups: Vec<String>,
     pub python: PythonVersion,
     /// The Python is the machine's, or the one that the user named, so a plan keeps it.
     pub python_is_given: bool,
+    /// The packages go into the machine's environment, and not into a new one.
+    pub reuses_environment: bool,
     /// The existing conda environment that a conda project goes into.
     pub conda_prefix: Option<&'a str>,
     pub notes: Vec<String>,
@@ -37,11 +40,14 @@ pub(super) struct Situation<'a> {
 impl<'a> Situation<'a> {
     pub(super) fn of(
         project: &'a Project,
-        machine: &'a Machine,
+        machines: &'a [&'a Machine],
         matrix: &'a Matrix,
-        request: &Request,
-        options: &Options,
+        asked: &'a Request,
+        options: &'a Options,
     ) -> Result<Self> {
+        let Some(machine) = machines.first() else {
+            return Err(Error::new("there is no machine to plan for"));
+        };
         let target = Target::of(machine, matrix);
         let env = machine.python.known();
         let conda = env.filter(|env| {
@@ -56,14 +62,13 @@ impl<'a> Situation<'a> {
         let is_usable = env.is_some_and(|env| !env.externally_managed);
         let mut situation = Self {
             project,
-            site: Site {
-                machine,
-                matrix,
-                glibc: target.glibc,
-                driver_cuda: (!target.driver.assumed).then_some(target.driver.cuda),
-                reuses_environment: given.is_some() && is_usable && options.output.is_none(),
-            },
-            tool: tool(project, env, request.installer),
+            machines,
+            machine,
+            matrix,
+            asked,
+            options,
+            reuses_environment: given.is_some() && is_usable && options.output.is_none(),
+            tool: tool(project, env, asked.installer),
             groups: named_groups(project, &options.extras)?,
             python: given.unwrap_or(PythonVersion::new(3, 0)),
             python_is_given: given.is_some(),
@@ -83,24 +88,11 @@ impl<'a> Situation<'a> {
         Ok(situation)
     }
 
-    pub(super) fn selection(&self) -> Selection<'_> {
-        self.selection_with(self.python)
-    }
-
-    pub(super) fn selection_with(&self, python: PythonVersion) -> Selection<'_> {
-        Selection {
-            project: self.project,
-            setting: Setting {
-                platform: self.target.platform,
-                python,
-                groups: &self.groups,
-            },
-            tool: self.tool,
+    pub(super) fn with_python(&self, python: PythonVersion) -> Self {
+        Self {
+            python,
+            ..self.clone()
         }
-    }
-
-    pub(super) fn forecast(&self) -> Forecast {
-        forecast::forecast(self.selection(), self.site)
     }
 
     /// The Pythons that torch was ever built for, but for this one: those that the project allows
@@ -117,8 +109,20 @@ impl<'a> Situation<'a> {
         pythons
     }
 
+    /// Puts a question of `resolve` about the environments that the project would go into.
+    pub(super) fn ask<T>(
+        &self,
+        question: fn(&[&Machine], &Matrix, &Request) -> T,
+        request: &Request,
+        python: PythonVersion,
+    ) -> T {
+        let destination = |machine: &&Machine| self.destination(machine, python);
+        let machines: Vec<Machine> = self.machines.iter().map(destination).collect();
+        question(&Vec::from_iter(&machines), self.matrix, request)
+    }
+
     /// The machine, with the environment that the project would go into.
-    pub(super) fn destination(&self, machine: &Machine, python: PythonVersion) -> Machine {
+    fn destination(&self, machine: &Machine, python: PythonVersion) -> Machine {
         let mut machine = machine.clone();
         let kind = match &machine.python {
             _ if self.project.is_conda() && self.conda_prefix.is_none() => EnvKind::Conda,
@@ -137,7 +141,7 @@ impl<'a> Situation<'a> {
     }
 
     fn known_pythons(&self) -> Vec<PythonVersion> {
-        (self.site.matrix.known_pythons() & Pythons::USUAL)
+        (self.matrix.known_pythons() & Pythons::USUAL)
             .iter()
             .collect()
     }
@@ -147,11 +151,7 @@ impl<'a> Situation<'a> {
         let mut pythons = self.known_pythons();
         pythons.retain(|python| self.project.allows_python(*python));
         if pythons.is_empty() {
-            let named = self
-                .project
-                .python
-                .as_ref()
-                .and_then(|range| named_version(&[range]));
+            let named = self.project.python.as_ref().and_then(AnyOf::named);
             let python = named.and_then(|version| version.to_string().parse().ok());
             pythons.extend(python.map(PythonVersion::series));
         }
@@ -161,24 +161,23 @@ impl<'a> Situation<'a> {
     /// Among the Pythons that give the project its newest torch, the middle one: other packages
     /// lag behind the newest Python and drop the oldest.
     fn choose_python(&mut self, solved: Option<PythonVersion>) {
-        let outcome = |python: &PythonVersion| {
-            let found = forecast::forecast(self.selection_with(*python), self.site);
-            (
-                *python,
-                (!found.lacks_python, found.torch.version().cloned()),
-            )
+        let outcome = |python| {
+            let found = self.with_python(python).forecast();
+            (!found.lacks_python, found.torch.version().cloned())
         };
-        let outcomes: Vec<_> = self.allowed_pythons().iter().map(outcome).collect();
-        let best = outcomes.iter().map(|(_, rank)| rank).max();
-        let equals = outcomes.iter().filter(|(_, rank)| Some(rank) == best);
+        let pythons = self.allowed_pythons();
+        let outcomes: Vec<_> = pythons.iter().copied().map(outcome).collect();
+        let best = outcomes.iter().max();
+        let equals = pythons
+            .iter()
+            .zip(&outcomes)
+            .filter(|(_, own)| Some(*own) == best);
         let equals: Vec<PythonVersion> = equals.map(|(python, _)| *python).collect();
-        self.python = solved.or(middle(&equals)).unwrap_or(self.python);
-        if let (Some(own), Some(range), false) = (
-            self.target.python,
-            &self.project.python,
-            self.project.is_conda(),
-        ) {
-            let (versions, chosen) = (range, self.python);
+        let chosen = solved.or(middle(&equals)).unwrap_or(self.python);
+        self.python = chosen;
+        if let (Some(own), Some(versions)) = (self.target.python, &self.project.python)
+            && !self.project.is_conda()
+        {
             self.notes.push(format!("The project needs Python {versions} and this is {own}, so it is judged in a new environment with Python {chosen}."));
         }
     }
@@ -190,7 +189,7 @@ impl<'a> Situation<'a> {
             .dependencies
             .iter()
             .filter(|line| is_family(line.name()));
-        let has_torch = chosen.map_or_else(|| self.selection().has_torch_wheels(), <[_]>::is_empty);
+        let has_torch = chosen.map_or_else(|| self.has_torch_wheels(), <[_]>::is_empty);
         let mut candidates: Vec<&String> = Vec::new();
         for line in lines {
             let own = match &line.role {
@@ -215,8 +214,7 @@ impl<'a> Situation<'a> {
             }
             .forecast();
             let build = found.torch.build().filter(|build| build.cuda.is_some());
-            let fit =
-                build.and_then(|build| compat::judge(build, &self.target, self.site.matrix).ok());
+            let fit = build.and_then(|build| compat::judge(build, &self.target, self.matrix).ok());
             let soundness = fit.map(|fit| (fit.predates.is_none(), !fit.minor_compat));
             (
                 is_chosen,
@@ -275,23 +273,13 @@ impl Project {
             Some(patch) => range.contains(&PackageVersion::new(
                 [python.major, python.minor, patch].map(u64::from),
             )),
-            None => allows_series(range, python.major, python.minor),
+            None => range.allows_series(python.major, python.minor),
         })
     }
 
     /// The groups, and those that they include.
-    pub(super) fn with_implied(&self, mut groups: Vec<String>) -> Vec<String> {
-        let mut seen: HashSet<String> = groups.iter().cloned().collect();
-        let mut next = 0;
-        while let Some(group) = groups.get(next) {
-            let implied = self.groups.get(group).into_iter().flatten();
-            let new: Vec<String> = implied
-                .filter(|other| seen.insert((*other).clone()))
-                .cloned()
-                .collect();
-            groups.extend(new);
-            next += 1;
-        }
-        groups
+    pub(super) fn with_implied(&self, groups: Vec<String>) -> Vec<String> {
+        let all = reachable(&groups, |group| self.groups.get(group));
+        all.into_iter().map(String::from).collect()
     }
 }

@@ -1,6 +1,8 @@
 //! What a URL tells about the wheels behind it.
 
+use super::family::has_own_wheels;
 use crate::base::version::CudaVersion;
+use crate::matrix::{COMPANIONS, TORCH};
 
 /// Which builds of torch an index or a page of links holds, judged by its path: mirrors keep the
 /// layout of PyTorch's index under any host.
@@ -32,7 +34,7 @@ impl Holds {
         let is_pypi = matches!(folders.last(), Some(&("simple" | "pypi")))
             && path.contains("pypi")
             && !path.contains("test");
-        folders.pop_if(|last| ["torch", "torchvision", "torchaudio", "simple"].contains(last));
+        folders.pop_if(|last| [TORCH, "simple"].contains(last) || COMPANIONS.contains(last));
         let names_pytorch = folders.iter().any(|folder| folder.contains("pytorch"));
         match folders.as_slice() {
             _ if !is_torch_page => Self::Unknown,
@@ -40,9 +42,7 @@ impl Holds {
                 Self::Unreleased
             }
             // Other projects publish their own wheels in folders such as `whl/cu121` too.
-            [_, host, .., last]
-                if is_variant(last) && (names_pytorch || !is_other_project(host)) =>
-            {
+            [_, host, .., last] if is_variant(last) && (names_pytorch || !has_own_wheels(host)) => {
                 Self::Variant((*last).to_owned())
             }
             _ if page == Some("torch_stable.html") => Self::StablePage,
@@ -55,21 +55,6 @@ impl Holds {
     pub(super) fn is_pytorch(&self) -> bool {
         !matches!(self, Self::Pypi | Self::Undefined | Self::Unknown)
     }
-}
-
-fn is_other_project(host: &str) -> bool {
-    [
-        "github.io",
-        "flashinfer",
-        "vllm",
-        "paddle",
-        "dgl.ai",
-        "sglang",
-        "pyg.org",
-        "openmmlab",
-    ]
-    .iter()
-    .any(|name| host.contains(name))
 }
 
 fn is_variant(folder: &str) -> bool {

@@ -1,11 +1,14 @@
 //! Many machines as text.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use super::findings::findings;
-use super::style::{DOUBTFUL, FINE, HEADING, WRONG, paint, paragraphs, table, wrap};
+use super::inventory::tally;
+use super::screen::title;
+use super::style::{DOUBTFUL, FINE, HEADING, WRONG, paint, paragraphs, table};
+use super::style::{heading, prose};
 use crate::base::text::printable;
+use crate::cluster::grouped;
 use crate::cluster::{Group, Survey, names};
 use crate::compat::TargetGpu;
 use crate::compat::installed::describe;
@@ -33,100 +36,58 @@ pub(crate) fn check(
         1 => "all with the same result".to_owned(),
         groups => format!("in {groups} groups by their result"),
     };
-    let heading = format!(
-        "envcheck {}, matrix of {}: {}, {results}",
-        env!("CARGO_PKG_VERSION"),
-        matrix.date(),
-        counted(total)
-    );
-    let mut parts = vec![paint(HEADING, &heading) + "\n"];
+    let mut parts = vec![title(matrix, &format!(": {}, {results}", counted(total)))];
     for (group, number) in survey.groups.iter().zip(1..) {
         let shell = shell(group, shell_of);
-        let mark = match group
-            .report
-            .findings
-            .iter()
-            .map(|finding| finding.severity)
-            .min()
-        {
+        let mark = match group.report.findings.iter().map(|it| it.severity).min() {
             Some(Severity::Error) => paint(WRONG, "wrong"),
             Some(Severity::Warning) => paint(DOUBTFUL, "warning"),
             _ => paint(FINE, "nothing wrong found"),
         };
-        let is_odd = survey
-            .groups
-            .first()
-            .is_some_and(|first| first.members.len() * 2 > total && number > 1);
+        let is_odd = number > 1 && survey.groups[0].members.len() * 2 > total;
         let odd = match group.members.len() {
             _ if !is_odd => "",
             1 => ", the odd one out",
             _ => ", odd ones out",
         };
-        let title = paint(
-            HEADING,
-            &format!("Group {number}: {}{odd}", counted(group.members.len())),
-        );
-        parts.push(format!(
-            "{title}: {mark}\n{}",
-            kinds(&group.members, matrix)
-        ));
+        let size = counted(group.members.len());
+        let title = paint(HEADING, &format!("Group {number}: {size}{odd}"));
+        let kinds = kinds(&group.members, matrix);
+        parts.push(format!("{title}: {mark}\n{kinds}"));
         parts.push(findings(&group.report.findings, shell));
         parts.push(more(group));
-        parts.extend(
-            group
-                .report
-                .plan()
-                .filter(|_| survey.report.plan.is_none())
-                .map(|plan| super::plan::plan(plan, shell)),
-        );
+        let own = group.report.plan().filter(|_| survey.report.plan.is_none());
+        parts.extend(own.map(|plan| super::plan::plan(plan, shell)));
     }
-    let needy = survey
-        .groups
-        .iter()
-        .find(|group| group.report.plan.is_some());
-    if let Some((plan, group)) = survey.report.plan().zip(needy) {
-        parts.push(
-            wrap("", 0, "One build runs on every machine that has a GPU.")
-                + &super::plan::plan(plan, shell(group, shell_of)),
-        );
+    if let Some((plan, group)) = survey.report.plan().zip(survey.planned().next()) {
+        let lead = prose("One build runs on every machine that has a GPU.");
+        parts.push(lead + &super::plan::plan(plan, shell(group, shell_of)));
     }
     paragraphs(parts)
 }
 
-/// What `resolve` says beside its output: the findings, then each plan with its machines.
+/// What `resolve` says beside its output: the findings, then each group's plan with its machines.
 pub(crate) fn reasons(
     survey: &Survey,
     matrix: &Matrix,
     shell_of: ShellOf,
-    of_plan: &dyn Fn(&Group) -> String,
+    plans: &[(&Group, String)],
 ) -> String {
-    let first_shell = survey
-        .groups
-        .first()
-        .map_or(Shell::Bash, |group| shell(group, shell_of));
-    let mut parts = vec![findings(&survey.report.findings, first_shell)];
-    for group in survey
-        .groups
-        .iter()
-        .filter(|group| group.report.plan.is_some())
-    {
-        let title = paint(HEADING, &format!("For {}:", counted(group.members.len())));
-        parts.push(
-            format!(
-                "{title}\n{}\n{}",
-                kinds(&group.members, matrix),
-                of_plan(group).trim_end()
-            ) + "\n",
-        );
+    let first = survey.groups.first().map(|group| shell(group, shell_of));
+    let mut parts = vec![findings(
+        &survey.report.findings,
+        first.unwrap_or(Shell::Bash),
+    )];
+    for (group, plan) in plans {
+        let title = heading(&format!("For {}:", counted(group.members.len())));
+        let kinds = kinds(&group.members, matrix);
+        parts.push(format!("{title}{kinds}\n{}\n", plan.trim_end()));
     }
     paragraphs(parts) + "\n"
 }
 
-pub(crate) fn shell(group: &Group, shell_of: ShellOf) -> Shell {
-    group
-        .samples
-        .first()
-        .map_or(Shell::Bash, |machine| shell_of(machine))
+fn shell(group: &Group, shell_of: ShellOf) -> Shell {
+    group.samples.first().map_or(Shell::Bash, |it| shell_of(it))
 }
 
 fn counted(machines: usize) -> String {
@@ -135,40 +96,25 @@ fn counted(machines: usize) -> String {
 
 /// A row for each kind of machine, so that one with a GPU less, or another driver, stands out.
 fn kinds(machines: &[&Machine], matrix: &Matrix) -> String {
-    let mut kinds: HashMap<Vec<String>, Vec<&Machine>> = HashMap::new();
-    for machine in machines {
-        let python = machine
-            .python
-            .known()
-            .and_then(|env| env.version)
-            .map(|version| format!("Python {version}"));
-        let mut cells = hardware(machine, matrix).to_vec();
-        cells.extend(
-            [python, machine.package("torch").map(describe)].map(Option::unwrap_or_default),
-        );
-        kinds.entry(cells).or_default().push(machine);
-    }
-    let mut kinds: Vec<_> = kinds.into_iter().collect();
-    kinds.sort_by_key(|(_, members)| {
-        (
-            Reverse(members.len()),
-            members.first().map(|first| std::ptr::from_ref(*first)),
-        )
-    });
+    let mut kinds = grouped(machines.iter().map(|&machine| {
+        let python = machine.python.known().and_then(|env| env.version);
+        let python = python.map(|version| format!("Python {version}"));
+        let torch = machine.package("torch").map(describe);
+        let software = [python, torch].map(Option::unwrap_or_default);
+        ([hardware(machine, matrix), software].concat(), machine)
+    }));
+    kinds.sort_by_key(|(_, members)| Reverse(members.len()));
     let first_hidden = COMMON_KINDS.min(kinds.len());
     let hidden =
         kinds.drain(first_hidden..kinds.len().saturating_sub(RARE_KINDS).max(first_hidden));
-    let hidden: usize = hidden.map(|(_, members)| members.len()).sum();
+    let more = match hidden.map(|(_, members)| members.len()).sum() {
+        0 => String::new(),
+        hidden => format!("  and {} of other kinds\n", counted(hidden)),
+    };
     let row = |(cells, members): &(Vec<String>, Vec<&Machine>)| {
         let cells = cells.iter().map(|cell| printable(cell));
-        std::iter::once(format!("  {}", names(members)))
-            .chain(cells)
-            .collect()
-    };
-    let more = if hidden > 0 {
-        format!("  and {} of other kinds\n", counted(hidden))
-    } else {
-        String::new()
+        let lead = format!("  {}", names(members));
+        [lead].into_iter().chain(cells).collect()
     };
     table(&kinds.iter().map(row).collect::<Vec<_>>()) + &more
 }
@@ -177,21 +123,11 @@ fn kinds(machines: &[&Machine], matrix: &Matrix) -> String {
 pub(crate) fn hardware(machine: &Machine, matrix: &Matrix) -> [String; 2] {
     let gpus = match &machine.gpus {
         Fact::Known { value, .. } => {
-            let models = value.chunk_by(|a, b| {
-                (&a.name, a.capability, a.pci_device_id) == (&b.name, b.capability, b.pci_device_id)
-            });
-            let models = models.map(|same| {
-                let known = same.first().and_then(|gpu| TargetGpu::of(gpu, matrix));
-                let name = known.map_or("unknown GPU".to_owned(), |gpu| {
-                    gpu.to_string().trim_start_matches("the ").to_owned()
-                });
-                if same.len() == 1 {
-                    name
-                } else {
-                    format!("{} x {name}", same.len())
-                }
-            });
-            models.collect::<Vec<_>>().join(", ")
+            let name = |gpu| match TargetGpu::of(gpu, matrix) {
+                Some(gpu) => gpu.to_string().trim_start_matches("the ").to_owned(),
+                None => "unknown GPU".to_owned(),
+            };
+            tally(value.iter().map(name).collect()).join(", ")
         }
         Fact::Absent { .. } => "no NVIDIA GPU".to_owned(),
         Fact::Unknown { .. } => "GPU not known".to_owned(),

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::style::{DOUBTFUL, FINE, HEADING, WRONG, paint, table, wrap};
+use super::style::{DOUBTFUL, FINE, HEADING, WRONG, paint, table};
+use super::style::{paragraphs, prose};
 use super::{findings, inventory, screen};
 use crate::base::text::printable;
 use crate::check::{Doubts, Environment};
@@ -12,7 +13,7 @@ use crate::plan::shell::Shell;
 use crate::report::{Report, Topic};
 
 #[derive(Serialize)]
-pub(crate) struct Survey {
+pub(crate) struct Environments {
     /// What is wrong with the card or the driver, and so with every environment.
     #[serde(flatten)]
     pub report: Report,
@@ -54,13 +55,19 @@ impl Environment {
     }
 }
 
-pub(crate) fn text(survey: &Survey, machine: &Machine, matrix: &Matrix, shell: Shell) -> String {
+pub(crate) fn text(
+    survey: &Environments,
+    machine: &Machine,
+    matrix: &Matrix,
+    shell: Shell,
+) -> String {
     let driver = &survey.report.findings;
     let rows = inventory::rows(machine, matrix, driver, &Doubts::default());
     let rows = rows
         .iter()
         .filter(|row| matches!(row.topic, Topic::Gpu | Topic::Driver));
-    let mut parts = vec![table(&rows.flat_map(screen::cells).collect::<Vec<_>>())];
+    let rows: Vec<_> = rows.flat_map(screen::cells).collect();
+    let mut parts = vec![table(&rows), findings::findings(driver, shell)];
     if survey.environments.is_empty() {
         parts.push("No Python was found.\n".to_owned());
     } else {
@@ -74,17 +81,12 @@ pub(crate) fn text(survey: &Survey, machine: &Machine, matrix: &Matrix, shell: S
         let mut rows = vec![heading.map(|text| paint(HEADING, text)).into()];
         rows.extend(survey.environments.iter().map(Environment::cells));
         parts.push(table(&rows));
-        let has_default = survey.environments.iter().any(|env| env.is_default);
-        let star = if has_default {
-            "* is the one that is judged by default. "
-        } else {
-            ""
+        let star = match survey.environments.iter().any(|env| env.is_default) {
+            true => "* is the one that is judged by default. ",
+            false => "",
         };
         let ending = "`envcheck --python ENVIRONMENT` gives the details and the repair.";
-        parts.push(wrap("", 0, &format!("{star}{ending}")));
+        parts.push(prose(&format!("{star}{ending}")));
     }
-    if !driver.is_empty() {
-        parts.insert(1, findings::findings(driver, shell));
-    }
-    parts.join("\n")
+    paragraphs(parts)
 }

@@ -2,7 +2,8 @@
 
 use super::findings::finding;
 use super::plan::plan;
-use super::style::{HEADING, paint, wrap};
+use super::style::wrap;
+use super::style::{heading, paragraphs, prose};
 use crate::base::id;
 use crate::explain::{Explanation, LogFacts};
 use crate::plan::shell::Shell;
@@ -14,7 +15,7 @@ const NOTHING_KNOWN: &str = "envcheck recognises no failure in this log. That do
 pub(crate) fn explanation(explanation: &Explanation, shell: Shell) -> String {
     let mut parts = Vec::new();
     match explanation.report.findings.split_first() {
-        None => parts.push(wrap("", 0, NOTHING_KNOWN)),
+        None => parts.push(prose(NOTHING_KNOWN)),
         Some((root, rest)) => {
             let (rivals, others) = rest.split_at(explanation.rivals.min(rest.len()));
             parts.push(headline(root));
@@ -26,10 +27,9 @@ pub(crate) fn explanation(explanation: &Explanation, shell: Shell) -> String {
         }
     }
     parts.extend(explanation.report.plan.iter().map(|one| plan(one, shell)));
-    parts.extend(explanation.notes.iter().map(|note| wrap("", 0, note)));
+    parts.extend(explanation.notes.iter().map(|note| prose(note)));
     parts.push(facts(&explanation.facts));
-    parts.retain(|part| !part.is_empty());
-    parts.join("\n")
+    paragraphs(parts)
 }
 
 /// Answers "is this my environment or my code?" before anything else.
@@ -66,15 +66,13 @@ fn rival_list(rivals: &[Finding]) -> String {
 }
 
 fn facts(facts: &LogFacts) -> String {
-    let system = facts
-        .os()
-        .map(|os| if os == "linux" { "Linux" } else { "Windows" });
+    let title = |os| if os == "linux" { "Linux" } else { "Windows" };
     let labelled = [
         ("", facts.gpu()),
         ("driver ", facts.driver()),
         ("torch ", facts.torch()),
         ("Python ", facts.python()),
-        ("", system),
+        ("", facts.os().map(title)),
     ];
     let shown = |(label, value): (&str, Option<&str>)| Some(format!("{label}{}", value?));
     let known: Vec<String> = labelled.into_iter().filter_map(shown).collect();
@@ -82,8 +80,4 @@ fn facts(facts: &LogFacts) -> String {
         return String::new();
     }
     wrap("Read from the log: ", 2, &known.join(", "))
-}
-
-fn heading(text: &str) -> String {
-    paint(HEADING, text) + "\n"
 }

@@ -35,10 +35,9 @@ pub(crate) fn finding(finding: &Finding, shell: Shell) -> String {
         out += "  Reinstalling will not help.\n";
     }
     for (index, advice) in finding.advice.iter().enumerate() {
-        let lead = if finding.advice.len() == 1 {
-            "  ".to_owned()
-        } else {
-            format!("  {}. ", index + 1)
+        let lead = match finding.advice.len() {
+            1 => "  ".to_owned(),
+            _ => format!("  {}. ", index + 1),
         };
         out += &wrap(&lead, lead.len(), &advice.text);
         out += &commands(&advice.steps, shell, lead.len() + 2);

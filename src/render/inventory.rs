@@ -1,10 +1,12 @@
 //! What a machine has, a row for each part, marked fine, wrong or unknown.
 
+use std::collections::BTreeMap;
+
 use crate::check::Doubts;
 use crate::compat::installed::describe;
 use crate::compat::{Backend, Installed, TargetDriver, TargetGpu};
 use crate::machine::containers::Access;
-use crate::machine::loading::Route;
+use crate::machine::loading::{Route, copy_for_torch, takes_parts_of};
 use crate::machine::{EnvKind, Fact, Gpu, Library, LibraryName, Machine, Role};
 use crate::matrix::{COMPANIONS, Kind, Matrix};
 use crate::report::{Finding, Severity, Topic};
@@ -13,7 +15,7 @@ use crate::report::{Finding, Severity, Topic};
 const LIBRARY_PLACES_SHOWN: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Mark {
+pub(crate) enum Status {
     Fine,
     Unknown,
     Warning,
@@ -22,7 +24,7 @@ pub(crate) enum Mark {
 
 pub(crate) struct Row {
     pub topic: Topic,
-    pub mark: Mark,
+    pub status: Status,
     pub label: &'static str,
     /// Outside text, not yet made printable.
     pub lines: Vec<String>,
@@ -30,10 +32,14 @@ pub(crate) struct Row {
 
 impl Row {
     fn new(topic: Topic, label: &'static str, is_known: bool, lines: Vec<String>) -> Self {
-        let mark = if is_known { Mark::Fine } else { Mark::Unknown };
+        let status = if is_known {
+            Status::Fine
+        } else {
+            Status::Unknown
+        };
         Self {
             topic,
-            mark,
+            status,
             label,
             lines,
         }
@@ -41,10 +47,10 @@ impl Row {
 
     fn marked_by(mut self, findings: &[Finding]) -> Self {
         let own = findings.iter().filter(|one| one.topic == Some(self.topic));
-        self.mark = match own.map(|finding| finding.severity).min() {
-            Some(Severity::Error) => Mark::Wrong,
-            Some(Severity::Warning) => Mark::Warning,
-            _ => self.mark,
+        self.status = match own.map(|finding| finding.severity).min() {
+            Some(Severity::Error) => Status::Wrong,
+            Some(Severity::Warning) => Status::Warning,
+            _ => self.status,
         };
         self
     }
@@ -104,32 +110,30 @@ fn gpus(machine: &Machine, matrix: &Matrix) -> Row {
         }
         Fact::Unknown { why } => return row(false, vec![why.clone()]),
     };
-    let lines: Vec<String> = gpus
-        .iter()
-        .map(|gpu| gpu_line(gpu, machine, matrix))
-        .collect();
-    let counted = lines.chunk_by(|a, b| a == b).filter_map(|same| {
-        let line = same.first()?;
-        Some(match same.len() {
-            1 => line.clone(),
-            count => format!("{count} x {line}"),
-        })
-    });
+    let lines = gpus.iter().map(|gpu| gpu_line(gpu, machine, matrix));
     let all_known = gpus.iter().all(|gpu| TargetGpu::of(gpu, matrix).is_some());
-    row(all_known, counted.collect())
+    row(all_known, tally(lines.collect()))
+}
+
+/// Equal neighbours become one, such as `8 x H100`.
+pub(super) fn tally(items: Vec<String>) -> Vec<String> {
+    let counted = items.chunk_by(|a, b| a == b).map(|same| match same {
+        [one, _, ..] => format!("{} x {one}", same.len()),
+        _ => same.concat(),
+    });
+    counted.collect()
 }
 
 fn gpu_line(gpu: &Gpu, machine: &Machine, matrix: &Matrix) -> String {
     let known = TargetGpu::of(gpu, matrix);
     let name = known.as_ref().map_or(&gpu.name, |known| &known.name);
     let by_id = gpu.pci_device_id.map(|id| format!("PCI id {id:04x}"));
+    let capability = known
+        .as_ref()
+        .map(|it| format!("sm_{}", it.capability.sm()));
     joined([
         name.clone().or(by_id),
-        Some(
-            known.map_or("compute capability not known".into(), |known| {
-                format!("sm_{}", known.capability.sm())
-            }),
-        ),
+        capability.or(Some("compute capability not known".into())),
         gpu.memory_mib.map(memory),
         match machine.role_of(gpu) {
             Role::Slice => Some("a MIG slice".into()),
@@ -165,13 +169,10 @@ fn driver(machine: &Machine, matrix: &Matrix) -> Row {
     };
     let module = driver.kernel_version.known();
     let other_module = module.filter(|module| Some(*module) != known.version.as_ref());
+    let or_later = if known.beyond_matrix { " or later" } else { "" };
     let line = joined([
         known.version.as_ref().map(ToString::to_string),
-        Some(format!(
-            "for CUDA {}{}",
-            known.cuda,
-            if known.beyond_matrix { " or later" } else { "" }
-        )),
+        Some(format!("for CUDA {}{or_later}", known.cuda)),
         other_module.map(|module| format!("with kernel module {module}")),
     ]);
     row(true, line)
@@ -192,41 +193,31 @@ fn containers(machine: &Machine) -> Option<Row> {
 
 /// A line for each place, with what torch would load first.
 fn libraries(machine: &Machine) -> Option<Row> {
-    const OWN: &str = "torch's own";
     let runtime = [LibraryName::Cudart, LibraryName::Cudnn, LibraryName::Cublas];
-    let copies: Vec<&Library> = runtime
-        .iter()
-        .flat_map(|name| machine.libraries.iter().filter(|copy| copy.name == *name))
-        .collect();
+    let copies_of = |name| machine.libraries.iter().filter(move |it| it.name == name);
+    let copies: Vec<&Library> = runtime.into_iter().flat_map(copies_of).collect();
     let place = |copy: &Library| {
         let folder = copy.folder();
-        match crate::machine::loading::copy_for_torch(machine, copy.name) {
-            Some(used)
-                if used.path != copy.path
-                    && crate::machine::loading::takes_parts_of(machine, copy) =>
-            {
+        match copy_for_torch(machine, copy.name) {
+            Some(used) if used.path != copy.path && takes_parts_of(machine, copy) => {
                 (1, format!("in {folder}, partly used by torch"))
             }
             Some(used) if used.path != copy.path => (2, format!("in {folder}, not used by torch")),
-            Some(used) if used.route == Route::Own => (0, OWN.to_owned()),
+            Some(used) if used.route == Route::Own => (0, "torch's own".to_owned()),
             Some(_) => (1, format!("in {folder}, used by torch")),
             None if is_in_environment(machine, copy) => (0, "in the environment".to_owned()),
             None => (2, format!("in {folder}")),
         }
     };
-    let mut placed: Vec<_> = copies.iter().map(|copy| (place(copy), *copy)).collect();
-    placed.sort_by(|a, b| a.0.cmp(&b.0));
-    let line = |same: &[((u8, String), &Library)]| {
-        let versions = same.iter().map(|(_, copy)| {
-            let version = copy.version_text();
-            let version = version.as_deref().unwrap_or("of unknown version");
-            Some(format!("{} {version}", copy.name))
-        });
-        let ((_, place), _) = same.first()?;
-        Some(format!("{} ({place})", joined(versions)))
-    };
-    let places = placed.chunk_by(|a, b| a.0 == b.0);
-    let mut lines: Vec<String> = places.filter_map(line).collect();
+    let mut placed: BTreeMap<(u8, String), Vec<String>> = BTreeMap::new();
+    for copy in &copies {
+        let version = copy.version_text().unwrap_or("of unknown version".into());
+        let versions = placed.entry(place(copy)).or_default();
+        versions.push(format!("{} {version}", copy.name));
+    }
+    let line =
+        |((_, place), versions): (_, Vec<String>)| format!("{} ({place})", versions.join(", "));
+    let mut lines: Vec<String> = placed.into_iter().map(line).collect();
     if lines.len() > LIBRARY_PLACES_SHOWN + 1 {
         let more = lines.split_off(LIBRARY_PLACES_SHOWN).len();
         lines.push(format!("{more} more places, which `envcheck probe` lists"));
@@ -244,10 +235,8 @@ fn libraries(machine: &Machine) -> Option<Row> {
 
 fn is_in_environment(machine: &Machine, copy: &Library) -> bool {
     let env = machine.python.known();
-    let prefix = env
-        .filter(|env| env.kind != EnvKind::System)
-        .and_then(|env| env.prefix.as_deref());
-    let inside = prefix.and_then(|prefix| copy.path.strip_prefix(prefix));
+    let env = env.filter(|env| env.kind != EnvKind::System);
+    let inside = env.and_then(|env| copy.path.strip_prefix(env.prefix.as_deref()?));
     inside.is_some_and(|rest| rest.starts_with(['/', '\\']))
 }
 
@@ -274,11 +263,9 @@ fn python(machine: &Machine) -> Row {
         Fact::Absent { .. } => return row(true, "none found".into()),
         Fact::Unknown { why } => return row(false, why.clone()),
     };
+    let version = env.version.map(|version| version.to_string());
     let line = joined([
-        Some(
-            env.version
-                .map_or("version not known".into(), |version| version.to_string()),
-        ),
+        version.or(Some("version not known".into())),
         env.executable.clone().or_else(|| env.prefix.clone()),
         (env.kind == EnvKind::New).then(|| "a new environment".into()),
         env.externally_managed.then(|| "externally managed".into()),
@@ -334,14 +321,10 @@ fn others(machine: &Machine, matrix: &Matrix, doubts: &Doubts) -> Option<Row> {
         lines.push(joined([Some(one.name()), Some(build), doubt]));
     }
     let packages = machine.python.known()?.packages.iter();
-    let extensions = packages.filter(|package| {
-        matrix
-            .family_of_kind(&package.name, Kind::Extension)
-            .is_some()
-    });
-    lines.push(joined(extensions.map(|package| {
-        Some(format!("{} {}", package.name, package.version))
-    })));
+    let is_extension = |name| matrix.family_of_kind(name, Kind::Extension).is_some();
+    let extensions =
+        packages.map(|it| is_extension(&it.name).then(|| format!("{} {}", it.name, it.version)));
+    lines.push(joined(extensions));
     lines.retain(|line| !line.is_empty());
     (!lines.is_empty()).then(|| Row::new(Topic::Others, "Others", is_known, lines))
 }

@@ -2,43 +2,31 @@
 
 mod builds;
 mod releases;
+mod row;
 mod tables;
 
-pub(crate) use builds::{BuildRow, builds, driver_fault, learned};
-pub(crate) use releases::{ReleaseRow, releases};
+pub(crate) use builds::{OfTorch, builds, learned};
+pub(crate) use releases::{OfPackage, releases};
+pub(crate) use row::Row;
 pub(crate) use tables::{DriverRow, architectures, cudnn, drivers, gpus, hazards, mirrors};
 
 use super::style::{HEADING, paint, table};
 
+/// A title, and the cell that a row has under it.
+type Column<'a, T> = (&'a str, &'a dyn Fn(&T) -> String);
+
 /// A table under its titles, without the columns that are empty throughout.
-fn titled<const N: usize>(
-    titles: [&str; N],
-    rows: impl IntoIterator<Item = [String; N]>,
-) -> String {
-    let rows: Vec<[String; N]> = rows.into_iter().collect();
+fn titled<T>(rows: &[T], columns: &[Column<T>]) -> String {
     if rows.is_empty() {
         return "Nothing in this table fits what was described.\n".to_owned();
     }
-    let used: Vec<bool> = (0..N)
-        .map(|column| {
-            rows.iter()
-                .any(|row| row.get(column).is_some_and(|cell| !cell.is_empty()))
-        })
-        .collect();
-    let kept = |row: [String; N]| {
-        row.into_iter()
-            .zip(&used)
-            .filter_map(|(cell, used)| used.then_some(cell))
-            .collect()
-    };
-    let titles = titles.map(|title| paint(HEADING, title));
-    table(
-        &[titles]
-            .into_iter()
-            .chain(rows)
-            .map(kept)
-            .collect::<Vec<_>>(),
-    )
+    let mut columns = columns.to_vec();
+    columns.retain(|(_, cell)| rows.iter().any(|row| !cell(row).is_empty()));
+    let titles = columns.iter().map(|(title, _)| paint(HEADING, title));
+    let mut lines = vec![titles.collect()];
+    let line = |row| columns.iter().map(|(_, cell)| cell(row)).collect();
+    lines.extend(rows.iter().map(line));
+    table(&lines)
 }
 
 /// Empty for what is unknown or does not apply.

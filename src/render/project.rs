@@ -23,29 +23,17 @@ pub(crate) fn screen(
     shell: Shell,
 ) -> String {
     let [gpus, driver] = super::cluster::hardware(machine, matrix);
-    let heading = format!(
-        "envcheck {}, matrix of {}",
-        env!("CARGO_PKG_VERSION"),
-        matrix.date()
-    );
-    let rows = [
-        [
-            "Project",
-            &format!(
-                "{}, installed by {} for Python {}",
-                summary.file, summary.installer, summary.python
-            ),
-        ]
-        .map(printable),
-        ["Machine", &format!("{gpus}, {driver}")].map(printable),
+
+    let (file, installer, python) = (&summary.file, &summary.installer, &summary.python);
+    let project = format!("{file}, installed by {installer} for Python {python}");
+    let row = |label, text: &str| vec![format!("  {label}"), printable(text)];
+    let mut rows = vec![
+        row("Project", &project),
+        row("Machine", &format!("{gpus}, {driver}")),
     ];
-    let rows: Vec<Vec<String>> = rows
-        .into_iter()
-        .chain(summary.base.clone().map(|base| ["Base".to_owned(), base]))
-        .map(|[label, text]| vec![format!("  {label}"), text])
-        .collect();
+    rows.extend(summary.base.iter().map(|base| row("Base", base)));
     let mut parts = vec![
-        paint(HEADING, &heading) + "\n",
+        super::screen::title(matrix, ""),
         table(&rows),
         findings(&report.findings, shell),
         verdict(summary),
@@ -92,21 +80,12 @@ pub(crate) fn verdict(summary: &Summary) -> String {
     let sentences: Vec<String> = sentence.into_iter().chain(coverage(summary)).collect();
     parts.extend((!sentences.is_empty()).then(|| wrap("", 0, &sentences.join(" "))));
     if !summary.changes.is_empty() {
-        let rows: Vec<Vec<String>> = summary
-            .changes
-            .iter()
-            .take(MOST_CHANGES)
-            .flat_map(|change| rows(change, &summary.file))
-            .collect();
-        let more = summary
-            .changes
-            .len()
-            .checked_sub(MOST_CHANGES)
-            .filter(|more| *more > 0);
-        let more: String = more
-            .iter()
-            .map(|more| format!("  and {more} more lines\n"))
-            .collect();
+        let shown = summary.changes.iter().take(MOST_CHANGES);
+        let rows = table(&Vec::from_iter(shown.flat_map(|change| rows(change, file))));
+        let more = match summary.changes.len().saturating_sub(MOST_CHANGES) {
+            0 => String::new(),
+            more => format!("  and {more} more lines\n"),
+        };
         let title = match summary.base {
             Some(_) => "The smallest change to what it installs:".to_owned(),
             None => format!(
@@ -114,11 +93,7 @@ pub(crate) fn verdict(summary: &Summary) -> String {
                 summary.format
             ),
         };
-        parts.push(format!(
-            "{}\n{}{more}",
-            paint(HEADING, &title),
-            table(&rows)
-        ));
+        parts.push(format!("{}\n{rows}{more}", paint(HEADING, &title)));
     }
     paragraphs(parts)
 }
@@ -157,14 +132,9 @@ fn rows(change: &Change, file: &str) -> Vec<Vec<String>> {
         Some(line) => format!("  {}, line {line}", printable(&change.file)),
         None => "  new".to_owned(),
     };
-    let removed = change
-        .from
-        .iter()
-        .map(|text| paint(WRONG, &format!("- {}", printable(text))));
-    let added = change
-        .to
-        .iter()
-        .map(|text| paint(FINE, &format!("+ {}", printable(text))));
+    let line = |style, sign, text: &String| paint(style, &format!("{sign} {}", printable(text)));
+    let removed = change.from.iter().map(|text| line(WRONG, '-', text));
+    let added = change.to.iter().map(|text| line(FINE, '+', text));
     let places = std::iter::once(place).chain(std::iter::repeat(String::new()));
     places
         .zip(removed.chain(added))

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::style::{HEADING, paint, wrap};
+use super::style::{heading, paragraphs};
 use crate::report::Class;
 
 #[derive(Serialize)]
@@ -93,14 +94,10 @@ fn by_class(entries: &[Entry]) -> impl Iterator<Item = (String, &[Entry])> {
 }
 
 pub(crate) fn list(entries: &[Entry]) -> String {
-    let width = entries
-        .iter()
-        .map(|entry| entry.id.len())
-        .max()
-        .unwrap_or(0);
+    let width = entries.iter().map(|it| it.id.len()).max().unwrap_or(0);
     let mut out = String::new();
-    for (heading, same) in by_class(entries) {
-        out += &(paint(HEADING, &heading) + "\n");
+    for (title, same) in by_class(entries) {
+        out += &heading(&title);
         for entry in same {
             out += &wrap(&format!("  {:width$}  ", entry.id), width + 4, &entry.title);
         }
@@ -113,16 +110,9 @@ pub(crate) fn page(entry: &Entry) -> String {
     let lead = format!("{} ({}): ", paint(HEADING, &entry.id), class(entry.class).0);
     let mut out = wrap(&lead, 2, &entry.title);
     for part in &entry.parts {
-        let paragraphs: Vec<String> = part
-            .paragraphs(entry)
-            .iter()
-            .map(|text| wrap("  ", 2, text))
-            .collect();
-        out += &format!(
-            "\n{}\n{}",
-            paint(HEADING, part.label()),
-            paragraphs.join("\n")
-        );
+        let texts = part.paragraphs(entry).into_iter();
+        let text = paragraphs(texts.map(|text| wrap("  ", 2, &text)));
+        out += &format!("\n{}{text}", heading(part.label()));
     }
     if !entry.sources.is_empty() {
         out += &format!("\n{}\n", paint(HEADING, "Sources"));
@@ -173,12 +163,9 @@ fn escaped(text: &str) -> String {
             .replace("__", r"\_\_")
     };
     let pieces = text.split('`').enumerate();
-    let pieces = pieces.map(|(index, piece)| {
-        if index % 2 == 0 {
-            plain(piece)
-        } else {
-            piece.to_owned()
-        }
+    let pieces = pieces.map(|(index, piece)| match index % 2 {
+        0 => plain(piece),
+        _ => piece.to_owned(),
     });
     pieces.collect::<Vec<_>>().join("`")
 }

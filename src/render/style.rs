@@ -79,6 +79,15 @@ pub(crate) fn wrap(lead: &str, indent: usize, text: &str) -> String {
     out + "\n"
 }
 
+/// A paragraph that starts at the margin.
+pub(crate) fn prose(text: &str) -> String {
+    wrap("", 0, text)
+}
+
+pub(crate) fn heading(text: &str) -> String {
+    paint(HEADING, text) + "\n"
+}
+
 /// The parts that are not empty, with a blank line between them. Each ends with a line break.
 pub(crate) fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
     let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();

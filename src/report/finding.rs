@@ -95,6 +95,25 @@ pub struct Advice {
     pub(crate) steps: Vec<Step>,
 }
 
+/// Findings about the environment, as most are.
+impl FindingId {
+    /// Otherwise a warning.
+    pub(crate) fn error_if(self, is_error: bool, summary: impl AsRef<str>) -> Finding {
+        match is_error {
+            true => self.error(summary),
+            false => self.warning(summary),
+        }
+    }
+
+    pub(crate) fn error(self, summary: impl AsRef<str>) -> Finding {
+        Finding::new(self, Severity::Error, Class::Environment, summary)
+    }
+
+    pub(crate) fn warning(self, summary: impl AsRef<str>) -> Finding {
+        Finding::new(self, Severity::Warning, Class::Environment, summary)
+    }
+}
+
 impl Finding {
     pub(crate) fn new(
         id: FindingId,
@@ -142,6 +161,19 @@ impl Finding {
         let text = printable(text.as_ref());
         self.evidence.push(Evidence::new(None, text));
         self
+    }
+
+    pub(crate) fn with_all_evidence(self, texts: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        texts.into_iter().fold(self, Self::with_evidence)
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// Commands that install or replace some software.
+    pub(crate) fn with_repair(self, text: &str, steps: impl IntoIterator<Item = Step>) -> Self {
+        self.with_commands(text, steps).with_reinstall_helps(true)
     }
 
     pub(crate) fn with_advice(self, text: impl AsRef<str>) -> Self {

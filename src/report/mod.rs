@@ -37,9 +37,7 @@ impl Report {
 
     /// Whether any finding has the severity [`Severity::Error`].
     pub fn has_errors(&self) -> bool {
-        self.findings
-            .iter()
-            .any(|finding| finding.severity == Severity::Error)
+        self.findings.iter().any(Finding::is_error)
     }
 }
 

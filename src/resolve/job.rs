@@ -146,15 +146,22 @@ pub(crate) fn wants<'a>(
         .collect::<Result<_>>()?;
     families.sort_by_key(|family| family.order());
     families.dedup();
-    let want = |own| {
-        Want::of(
-            own,
-            &specs
-                .iter()
-                .filter(|spec| family(spec) == Some(own))
-                .collect::<Vec<_>>(),
-            variant,
-        )
+    let want = |own: &'a Family| {
+        let specs: Vec<&Spec> = specs
+            .iter()
+            .filter(|spec| family(spec) == Some(own))
+            .collect();
+        Want::of(own, &specs, variant).map_err(|majors| {
+            let hint = format!(
+                "ask for `{}`, and the plan picks the CUDA that suits the driver",
+                own.name
+            );
+            Error::new(format!(
+                "{own} is asked for with CUDA {}",
+                list(majors, "and")
+            ))
+            .with_hint(hint)
+        })
     };
     families.into_iter().map(want).collect()
 }

@@ -82,6 +82,7 @@ pub(crate) fn resolve_together(
         gpus: &job.problem.gpus(),
         matrix,
         here: request.here.as_deref(),
+        own_nvcc: None,
     };
     if let Err(hindrance) = compilation.add_to(&mut plan) {
         return Ok(refuse(vec![hindered(&hindrance)], findings));

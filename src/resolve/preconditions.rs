@@ -1,16 +1,11 @@
 //! What rules out every GPU build, whatever is asked for.
 
 use crate::base::id;
-use crate::base::id::FindingId;
 use crate::base::platform::Os;
 use crate::compat::{TargetDriver, TargetGpu};
 use crate::machine::{Fact, Machine, Origin};
 use crate::matrix::Matrix;
-use crate::report::{Class, Finding, Severity};
-
-pub(super) fn error(id: FindingId, summary: impl AsRef<str>) -> Finding {
-    Finding::new(id, Severity::Error, Class::Environment, summary)
-}
+use crate::report::Finding;
 
 pub(super) fn unmet(machine: &Machine, matrix: &Matrix) -> Option<Finding> {
     let driver = TargetDriver::of(machine, matrix);
@@ -24,34 +19,28 @@ fn unknown_or_no_gpu(machine: &Machine, driver_is_known: bool) -> Option<Finding
         (Fact::Known { .. }, _) | (_, Origin::Described) => None,
         (Fact::Unknown { .. }, Origin::Log) if driver_is_known => None,
         (Fact::Absent { .. }, _) => Some(
-            error(
-                id::NO_NVIDIA_GPU,
-                "No NVIDIA GPU was found, so there is no GPU build to choose.",
-            )
-            .with_reinstall_helps(false)
-            .with_advice(DESCRIBE)
-            .with_advice("`envcheck resolve --cpu` gives the build without CUDA."),
+            id::NO_NVIDIA_GPU
+                .error("No NVIDIA GPU was found, so there is no GPU build to choose.")
+                .with_reinstall_helps(false)
+                .with_advice(DESCRIBE)
+                .with_advice("`envcheck resolve --cpu` gives the build without CUDA."),
         ),
         (Fact::Unknown { why }, _) => Some(
-            error(
-                id::GPU_UNKNOWN,
-                "Which GPU this machine has is not known, so no build can be chosen safely.",
-            )
-            .with_evidence(why)
-            .with_advice(DESCRIBE),
+            id::GPU_UNKNOWN
+                .error("Which GPU this machine has is not known, so no build can be chosen safely.")
+                .with_evidence(why)
+                .with_advice(DESCRIBE),
         ),
     }
 }
 
 fn unsupported_system(machine: &Machine) -> Option<Finding> {
     (machine.host.os.get() == Some(Os::Linux) && machine.host.glibc.is_absent()).then(|| {
-        error(
-            id::GLIBC_TOO_OLD,
-            "This Linux has no glibc, and every build of torch needs it.",
-        )
-        .with_advice(
-            "Use a distribution or a container image with glibc, such as Debian or Ubuntu.",
-        )
+        id::GLIBC_TOO_OLD
+            .error("This Linux has no glibc, and every build of torch needs it.")
+            .with_advice(
+                "Use a distribution or a container image with glibc, such as Debian or Ubuntu.",
+            )
     })
 }
 
@@ -71,6 +60,6 @@ pub(super) fn driver_for_other_gpus(machine: &Machine, matrix: &Matrix) -> Optio
                     driver.says_dropped(&gpu, driver.has_dropped(&gpu, matrix)?),
                 ),
             };
-            Some(error(id, summary).with_reinstall_helps(true))
+            Some(id.error(summary).with_reinstall_helps(true))
         })
 }

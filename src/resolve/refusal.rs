@@ -1,6 +1,5 @@
 //! Why no plan is possible, in words.
 
-use super::preconditions::error;
 use super::{Job, advice};
 use crate::base::id;
 use crate::base::name::PackageName;
@@ -87,10 +86,7 @@ fn split_gpus(problem: &Problem<'_>, each: &[(TargetGpu, Option<Solution<'_>>)])
             gpu.capability.sm()
         )
     });
-    let finding = error(
-        id::NO_BUILD_FOR_ALL_GPUS,
-        format!("No {subject} serves {both} {gpus}."),
-    );
+    let finding = id::NO_BUILD_FOR_ALL_GPUS.error(format!("No {subject} serves {both} {gpus}."));
     advice.iter().fold(
         evidence.fold(finding, Finding::with_evidence),
         Finding::with_advice,
@@ -154,7 +150,10 @@ fn obstacles(
             .limit_on(subject.platform)
             .filter(|_| findings.is_empty())
             .map(|limit| format!("{limit}."));
-        let finding = error(obstacle.finding_id(), summary).with_reinstall_helps(true);
+        let finding = obstacle
+            .finding_id()
+            .error(summary)
+            .with_reinstall_helps(true);
         findings.push(
             evidence
                 .iter()
@@ -167,7 +166,7 @@ fn obstacles(
 
 fn nothing_published(problem: &Problem<'_>, want: &Want<'_>) -> Finding {
     let Some(platform) = problem.targets.first().map(|target| target.platform) else {
-        return error(id::NO_MATCHING_BUILD, "There is no machine to plan for.");
+        return id::NO_MATCHING_BUILD.error("There is no machine to plan for.");
     };
     let jetpack = problem.targets.first().and_then(|target| target.jetpack);
     if let Some((jetpack, wheels)) = jetpack
@@ -181,13 +180,11 @@ fn nothing_published(problem: &Problem<'_>, want: &Want<'_>) -> Finding {
                 .map(|(name, version)| format!("{name} {version}")),
             "and",
         );
-        return error(
-            id::NO_MATCHING_BUILD,
-            format!(
+        return id::NO_MATCHING_BUILD
+            .error(format!(
                 "envcheck has no command for {want} on {jetpack}, which needs wheels of its own."
-            ),
-        )
-        .with_evidence(format!("It has {known}: {}", wheels.page));
+            ))
+            .with_evidence(format!("It has {known}: {}", wheels.page));
     }
     let is_of_kind = |build: &&Build| {
         build.details.third_party.is_none()
@@ -206,15 +203,12 @@ fn nothing_published(problem: &Problem<'_>, want: &Want<'_>) -> Finding {
         .limit_on(platform)
         .filter(|_| variants.is_empty() && !problem.is_cpu())
     {
-        return error(id::NO_MATCHING_BUILD, format!("{limit}."));
+        return id::NO_MATCHING_BUILD.error(format!("{limit}."));
     }
-    let finding = error(
-        id::NO_MATCHING_BUILD,
-        format!(
-            "The matrix has no {} for {platform}.",
-            kind_of(problem, want)
-        ),
-    );
+    let finding = id::NO_MATCHING_BUILD.error(format!(
+        "The matrix has no {} for {platform}.",
+        kind_of(problem, want)
+    ));
     let versions = all.map(|build| &build.version);
     match versions.clone().min().zip(versions.max()) {
         _ if !variants.is_empty() => {
@@ -275,18 +269,13 @@ fn clash(
         .unwrap_or_default();
     let all = list(names.iter().map(describe), "and");
     let mut finding = match kind {
-        Kind::Framework | Kind::Library => error(
-            id::FRAMEWORK_CLASH,
-            format!("On this machine, {all} cannot be in one environment."),
-        ),
-        Kind::Extension => error(
-            id::EXTENSION_ABI_MISMATCH,
-            format!("{all} have no builds that go together."),
-        ),
-        _ => error(
-            id::COMPANION_VERSION_MISMATCH,
-            format!("{all} do not go together."),
-        ),
+        Kind::Framework | Kind::Library => id::FRAMEWORK_CLASH.error(format!(
+            "On this machine, {all} cannot be in one environment."
+        )),
+        Kind::Extension => {
+            id::EXTENSION_ABI_MISMATCH.error(format!("{all} have no builds that go together."))
+        }
+        _ => id::COMPANION_VERSION_MISMATCH.error(format!("{all} do not go together.")),
     };
     let mut asked = problem
         .wants
@@ -302,10 +291,9 @@ fn clash(
         each?.pop()
     });
     if let Some((build, need)) = unmet {
-        return error(
-            id::NO_MATCHING_BUILD,
-            format!("{build} requires {need}, and no such release is known."),
-        );
+        return id::NO_MATCHING_BUILD.error(format!(
+            "{build} requires {need}, and no such release is known."
+        ));
     }
     if let Some(conflict) = example.and_then(|(a, b)| compat::conflict(a, b)) {
         let ranges = match conflict.about {

@@ -1,10 +1,12 @@
 //! `check`: the findings on a machine, and the one plan that fixes those that ask for it.
 
 use super::Request;
+use crate::base::id;
 use crate::base::spec::Spec;
 use crate::check as rules;
 use crate::machine::Machine;
 use crate::matrix::{Matrix, TORCH};
+use crate::plan::{Action, Step};
 use crate::report::{Finding, Report};
 
 /// Finds what keeps PyTorch from using the machine's GPUs. Where installing something is the fix,
@@ -15,6 +17,41 @@ pub fn check(machine: &Machine, matrix: &Matrix) -> Report {
 
 /// As [`check`], with the user's choices for the repair.
 pub(crate) fn check_with(machine: &Machine, matrix: &Matrix, repair: &Request) -> Report {
+    let mut report = check_with_every_fix(machine, matrix, repair);
+    let Some(plan) = &report.plan else {
+        return report;
+    };
+    let mut planned = plan.packages.iter();
+    if !planned.any(|package| package.name == TORCH && !package.is_installed) {
+        return report;
+    }
+    let beside_plan = |mut finding: Finding| {
+        let mut steps = finding.advice.iter().flat_map(|advice| &advice.steps);
+        if finding.id == id::REQUIREMENT_UNMET && finding.subject.as_deref() == Some(TORCH) {
+            finding.advice.clear();
+            finding.with_advice("The plan replaces torch, and installs what the new one requires.")
+        } else if plan.new_environment.is_none() && steps.any(pins_torch) {
+            finding
+                .with_advice("Run the plan last: a command above could bring back the old torch.")
+        } else {
+            finding
+        }
+    };
+    report.findings = report.findings.into_iter().map(beside_plan).collect();
+    report
+}
+
+fn pins_torch(step: &Step) -> bool {
+    let (words, pin) = match step.action() {
+        Some(Action::Install(install)) => (&install.arguments, "torch=="),
+        Some(Action::Conda(install)) => (&install.specs, "pytorch="),
+        _ => return false,
+    };
+    words.iter().any(|word| word.starts_with(pin))
+}
+
+/// Keeps the fixes that the plan makes needless, for a caller that may not run the plan.
+pub(crate) fn check_with_every_fix(machine: &Machine, matrix: &Matrix, repair: &Request) -> Report {
     let mut findings = rules::findings(machine, matrix);
     if let Some(mirror) = &repair.mirror {
         rules::use_mirror(&mut findings, mirror);

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::job::Job;
-use super::preconditions::error;
 use crate::base::error::{Error, Result};
 use crate::base::files::read_bytes;
 use crate::base::id;
@@ -119,19 +118,19 @@ pub(super) fn unsupported(job: &Job<'_>) -> Option<Finding> {
         let lowest = family.lowest.as_ref()?.capability;
         let gpu = gpus.iter().find(|gpu| gpu.capability < lowest)?;
         let summary = format!("{family} needs a GPU of capability {lowest} or later, so compiling it does not help {gpu}.");
-        let finding = error(id::GPU_TOO_OLD_FOR_BUILD, summary).with_reinstall_helps(false);
+        let finding = id::GPU_TOO_OLD_FOR_BUILD.error(summary).with_reinstall_helps(false);
         Some(family.instead.iter().fold(finding, Finding::with_advice))
     })
 }
 
 pub(crate) fn hindered(hindrance: &Hindrance) -> Finding {
     match hindrance {
-        Hindrance::NoNvcc(cuda) => error(id::TOOLKIT_MISSING, format!("The plan's torch is for CUDA {cuda}, whose nvcc has no package that installs without root."))
+        Hindrance::NoNvcc(cuda) => id::TOOLKIT_MISSING.error(format!("The plan's torch is for CUDA {cuda}, whose nvcc has no package that installs without root."))
             .with_advice(format!("Install the CUDA {cuda} toolkit from https://developer.nvidia.com/cuda-toolkit-archive, without its driver. Set CUDA_HOME to it, and plan again."))
             .with_advice("Or use a torch for CUDA 12, which needs driver 525 or later."),
         Hindrance::Compiler(found, wanted) => match found {
-            Some(own) => error(id::HOST_COMPILER_UNSUPPORTED, format!("The nvcc for this torch does not accept {own}.")),
-            None => error(id::HOST_COMPILER_MISSING, "No C++ compiler was found."),
+            Some(own) => id::HOST_COMPILER_UNSUPPORTED.error(format!("The nvcc for this torch does not accept {own}.")),
+            None => id::HOST_COMPILER_MISSING.error("No C++ compiler was found."),
         }
         .with_advice(format!("Install {wanted}, and plan again.")),
     }

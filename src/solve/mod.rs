@@ -127,6 +127,12 @@ impl<'a> Problem<'a> {
             .filter(|want| want.family.kind == Kind::Torch)
     }
 
+    pub(crate) fn want_for(&self, pick: &Candidate<'_>) -> Option<&Want<'a>> {
+        self.wants
+            .iter()
+            .find(|want| Some(want.family) == pick.family)
+    }
+
     pub(crate) fn is_cpu(&self) -> bool {
         self.variant == Some(Variant::Cpu)
     }
@@ -167,7 +173,7 @@ impl<'a> Solution<'a> {
     }
 
     /// What works in the environment afterwards.
-    pub(crate) fn tenants(&self) -> impl Iterator<Item = &Build> + Clone {
+    pub(crate) fn working_builds(&self) -> impl Iterator<Item = &Build> + Clone {
         let working = self
             .members
             .iter()
@@ -186,12 +192,12 @@ impl<'a> Solution<'a> {
 
     /// The torch whose CUDA and cuDNN a framework uses, in place of its own.
     pub(crate) fn torch_with_libraries_for(&self, pick: &Candidate<'_>) -> Option<&Build> {
-        let torch = self.tenants().find(|build| build.is_torch())?;
+        let torch = self.working_builds().find(|build| build.is_torch())?;
         let build = &pick.build;
         let would_lack =
             build.platform.os == crate::base::platform::Os::Windows || !build.brings_libraries();
-        let can_lend =
+        let has_enough =
             torch.brings_libraries() && torch.cudnn >= build.cudnn && !differ_in_cuda(torch, build);
-        (pick.family?.borrows_from_torch && would_lack && can_lend).then_some(torch)
+        (pick.family?.borrows_from_torch && would_lack && has_enough).then_some(torch)
     }
 }

@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::name::cuda_major_in;
 use crate::base::spec::Spec;
-use crate::base::text::list;
 use crate::base::variant::Variant;
 use crate::base::version::{VersionSpecifiers, pinned};
 use crate::matrix::{Build, Family};
@@ -56,12 +55,12 @@ impl<'a> Want<'a> {
         }
     }
 
-    /// From all the requirements that name the family.
+    /// From all the requirements that name the family. Fails with their CUDA majors, if those differ.
     pub(crate) fn of(
         family: &'a Family,
         specs: &[&Spec],
         variant: Option<Variant>,
-    ) -> Result<Self> {
+    ) -> Result<Self, Vec<u32>> {
         let extras = || {
             specs
                 .iter()
@@ -77,14 +76,7 @@ impl<'a> Want<'a> {
         majors.sort_unstable();
         majors.dedup();
         if majors.len() > 1 {
-            let error = Error::new(format!(
-                "{family} is asked for with CUDA {}",
-                list(majors, "and")
-            ));
-            return Err(error.with_hint(format!(
-                "ask for `{}`, and the plan picks the CUDA that suits the driver",
-                family.name
-            )));
+            return Err(majors);
         }
         let is_own = |extra: &&str| {
             !PROCESSOR_EXTRAS

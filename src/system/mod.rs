@@ -6,7 +6,7 @@ pub(crate) mod loader;
 pub(crate) mod probe;
 pub(crate) mod process;
 pub(crate) mod shortage;
-mod stored;
+pub(crate) mod stored;
 #[cfg(feature = "network")]
 pub(crate) mod update;
 #[cfg(feature = "cli")]

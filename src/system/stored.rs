@@ -24,7 +24,7 @@ impl Matrix {
                 ));
             }
         }
-        matrix.notices.extend(matrix.age_notice(Date::today()));
+        matrix.notices.extend(matrix.age_notice(today()));
         matrix
     }
 }
@@ -79,4 +79,9 @@ impl Overlay {
         files::write_atomically(&path, json.as_bytes(), true)?;
         Ok(path)
     }
+}
+
+pub(crate) fn today() -> Date {
+    let elapsed = std::time::UNIX_EPOCH.elapsed();
+    Date::of_unix_time(elapsed.unwrap_or_default().as_secs())
 }

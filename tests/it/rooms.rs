@@ -27,7 +27,7 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 
 /// Each source file of a room, without its tests and comments.
 fn sources(room: &str) -> Vec<(PathBuf, String)> {
-    let is_test = Regex::new(r"(tests|sample|trial|standin|pasted|lint\w*)\.rs$").unwrap();
+    let is_test = Regex::new(r"(tests|sample|trial|standin|lint\w*)\.rs$").unwrap();
     let comment = Regex::new(r"(?m)^\s*//.*").unwrap();
     let code = |path: PathBuf| {
         let text = std::fs::read_to_string(&path).unwrap().replace('\r', "");
@@ -76,11 +76,10 @@ fn a_room_imports_only_those_before_it() {
 #[test]
 fn the_middle_touches_nothing_outside() {
     for room in [
-        "machine", "matrix", "compat", "solve", "plan", "report", "check", "project", "cluster",
-        "render",
+        "binary", "machine", "matrix", "compat", "solve", "plan", "report", "check", "project",
+        "explain", "cluster", "render",
     ] {
-        let outside =
-            r"std::(fs|process|env::var|env::current)|files::(read|write)|Path::new\(\w+\)\.exists";
+        let outside = r"std::(fs|process|env::var|env::current)|UNIX_EPOCH|files::(read|write)|Path::new\(\w+\)\.exists";
         assert_eq!(places(room, outside), [] as [PathBuf; 0]);
     }
 }

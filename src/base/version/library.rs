@@ -16,6 +16,12 @@ impl LibraryVersion {
     }
 }
 
+impl From<super::CudaVersion> for LibraryVersion {
+    fn from(cuda: super::CudaVersion) -> Self {
+        Self::new(cuda.major.into(), cuda.minor.into(), 0)
+    }
+}
+
 impl FromStr for LibraryVersion {
     type Err = Error;
 

@@ -27,12 +27,11 @@ impl Pythons {
         }
     }
 
-    /// Those that a `Requires-Python` allows.
-    pub(crate) fn allowed_by(range: &VersionSpecifiers) -> Self {
-        Self::ANY
-            .iter()
-            .filter(|python| range.contains(&python.newest_patch()))
-            .collect()
+    /// Those that a `Requires-Python` allows, if there is one.
+    pub(crate) fn allowed_by(range: Option<&VersionSpecifiers>) -> Self {
+        let Some(range) = range else { return Self::ANY };
+        let allows = |python: &PythonVersion| range.contains(&python.newest_patch());
+        Self::ANY.iter().filter(allows).collect()
     }
 
     pub(crate) fn contains(self, python: PythonVersion) -> bool {

@@ -1,11 +1,9 @@
-use crate::base::id;
-use crate::check::{Context, Rule};
+use super::command;
+use crate::check::prelude::*;
 use crate::machine::containers::{Access, Engine, Lack};
-use crate::report::{Class, Finding, Step};
 
-pub(crate) const RULE: Rule = Rule {
+pub(super) const RULE: Rule = Rule {
     id: id::CONTAINERS_LACK_GPU,
-    class: Class::Environment,
     title: "Containers on this host cannot get the GPU",
     explanation: "Docker needs the NVIDIA Container Toolkit, and on a Jetson its runtime too. Podman needs a \
         CDI specification, which must be written again after each driver update unless the \
@@ -16,25 +14,25 @@ pub(crate) const RULE: Rule = Rule {
         GUIDE,
         "https://docs.nvidia.com/datacenter/cloud-native/container-toolkit/latest/cdi-support.html",
     ],
-    hides: &[],
-    check,
+    check: |context| findings(context.machine),
+    ..Rule::USUAL
 };
 
 const GUIDE: &str =
     "https://docs.nvidia.com/datacenter/cloud-native/container-toolkit/latest/install-guide.html";
 const USUAL_SPEC: &str = "/etc/cdi/nvidia.yaml";
 
-fn check(context: &Context<'_>) -> Vec<Finding> {
-    let each = context.machine.container_access().into_iter();
+pub(crate) fn findings(machine: &Machine) -> Vec<Finding> {
+    let each = machine.container_access().into_iter();
     let lacking = each.filter_map(|(engine, access)| match access {
-        Access::Lacks(lack) => Some(finding(engine, lack, context)),
+        Access::Lacks(lack) => Some(finding(engine, lack, machine)),
         _ => None,
     });
     lacking.collect()
 }
 
-fn finding(engine: Engine, lack: Lack, context: &Context<'_>) -> Finding {
-    let containers = context.machine.host.containers.as_ref();
+fn finding(engine: Engine, lack: Lack, machine: &Machine) -> Finding {
+    let containers = machine.host.containers.as_ref();
     let spec = containers.and_then(|found| found.cdi_spec.as_deref());
     // A snapshot's text must not choose which file root overwrites.
     let is_usual = |spec: &&str| {
@@ -42,18 +40,12 @@ fn finding(engine: Engine, lack: Lack, context: &Context<'_>) -> Finding {
         matches!(folder, Some("/etc/cdi" | "/var/run/cdi"))
     };
     let output = format!("--output={}", spec.filter(is_usual).unwrap_or(USUAL_SPEC));
-    let generate = vec![Step::new([
-        "sudo",
-        "nvidia-ctk",
-        "cdi",
-        "generate",
-        &output,
-    ])];
-    let register = [
-        "sudo nvidia-ctk runtime configure --runtime=docker",
-        "sudo systemctl restart docker",
+    let generate = ["sudo", "nvidia-ctk", "cdi", "generate", &output];
+    let generate = vec![Step::new(generate)];
+    let register = vec![
+        command("sudo nvidia-ctk runtime configure --runtime=docker"),
+        command("sudo systemctl restart docker"),
     ];
-    let register = register.map(|line| Step::new(line.split(' '))).to_vec();
     let install =
         format!("To use the GPU in containers, install it as {GUIDE} describes. Then run:");
     let (why, advice, steps) = match lack {

@@ -1,9 +1,6 @@
-use crate::base::id;
-use crate::base::text::list;
-use crate::check::{Context, Rule};
+use crate::check::prelude::*;
 use crate::compat::TargetGpu;
 use crate::machine::Gpu;
-use crate::report::{Class, Finding, Step};
 
 pub(super) const RULE: Rule = Rule {
     id: id::DISPLAY_GPU,
@@ -15,12 +12,12 @@ pub(super) const RULE: Rule = Rule {
         CUDA_VISIBLE_DEVICES. This is a warning where the small card is CUDA's device 0, which \
         programs use by default. To plan for it too, name every card with `--gpu`.",
     sources: &["https://docs.nvidia.com/cuda/cuda-c-programming-guide/#env-vars"],
-    hides: &[],
     check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
 fn find(context: &Context<'_>) -> Option<Finding> {
-    let Context { machine, matrix } = *context;
+    let (machine, matrix) = (context.machine, context.matrix);
     let small = machine.screen_gpus();
     small.first()?;
     let name = |gpu: &&Gpu| {

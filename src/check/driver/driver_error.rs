@@ -1,13 +1,10 @@
 use super::{UNFIT, explained_by, with_answers};
-use crate::base::id;
-use crate::check::{Context, Rule};
+use crate::check::prelude::*;
+use crate::machine::Driver;
 use crate::machine::driver::{Answer, cuda_error, nvml_error};
-use crate::machine::{Driver, Machine};
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::DRIVER_ERROR,
-    class: Class::Environment,
     title: "The driver failed in a way that no other rule explains",
     explanation: "A library of the driver could not be loaded, or gave an error that has no single cause, \
         or the driver is loaded and starts none of the cards. The finding quotes each call and \
@@ -17,8 +14,8 @@ pub(super) const RULE: Rule = Rule {
         "https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TYPES.html",
         "https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceEnums.html",
     ],
-    hides: &[],
     check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
 /// Those that explain the failure only when they are errors. The rest hide this rule outright.

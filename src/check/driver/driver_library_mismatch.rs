@@ -1,13 +1,12 @@
-use super::{in_use, remedy, with_answers};
-use crate::base::id;
-use crate::check::{Context, Rule};
+use super::{remedy, with_answers};
+use crate::base::version::DriverVersion;
+use crate::check::prelude::*;
+use crate::machine::Host;
+use crate::machine::LibraryName;
 use crate::machine::driver::{Answer, cuda_error, device_problem, nvml_error};
-use crate::machine::{LibraryName, Machine};
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::DRIVER_LIBRARY_MISMATCH,
-    class: Class::Environment,
     title: "The kernel module and the driver's libraries are different versions",
     explanation: "The two halves of the driver must be of one version. An update replaces the libraries at \
         once, and the old module stays loaded until a reboot. The same error comes from a \
@@ -20,6 +19,7 @@ pub(super) const RULE: Rule = Rule {
     ],
     hides: &[id::DRIVER_ERROR, id::DRIVER_STATE_STALE],
     check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
 fn find(context: &Context<'_>) -> Option<Finding> {
@@ -46,10 +46,10 @@ fn find(context: &Context<'_>) -> Option<Finding> {
     }
     // While NVML works, the driver is whole and only this libcuda is a stranger.
     let is_whole = driver.nvml.lists_gpus() || driver.nvidia_smi.lists_gpus();
-    let libcuda = in_use(machine, LibraryName::Cuda);
+    let libcuda = context.in_use(LibraryName::Cuda);
     let stranger = libcuda.filter(|copy| cuda_refuses && (is_whole || copy.is_forward_compat()));
-    let finding = match (stranger, versions) {
-        (Some(copy), _) => RULE
+    let finding = match stranger {
+        Some(copy) => RULE
             .error(format!(
                 "The libcuda that is loaded, {}, does not belong to the running driver.",
                 copy.path
@@ -59,21 +59,18 @@ fn find(context: &Context<'_>) -> Option<Finding> {
                  that the driver's own is found. If the driver was just updated, reboot.",
                 copy.folder()
             )),
-        (None, Some((module, libraries))) => after_an_update(
-            &format!(
-                "The loaded kernel module is {module}, and the driver's libraries are {libraries}."
-            ),
-            machine,
-        ),
-        (None, None) => after_an_update(
-            "The running driver and its libraries are different versions.",
-            machine,
-        ),
+        None => after_an_update(versions, &machine.host),
     };
     Some(with_answers(finding, machine, Answer::is_fault).with_reinstall_helps(false))
 }
 
-fn after_an_update(summary: &str, Machine { host, .. }: &Machine) -> Finding {
+fn after_an_update(versions: Option<(&DriverVersion, &DriverVersion)>, host: &Host) -> Finding {
+    let summary = match versions {
+        Some((module, libraries)) => format!(
+            "The loaded kernel module is {module}, and the driver's libraries are {libraries}."
+        ),
+        None => "The running driver and its libraries are different versions.".to_owned(),
+    };
     let finding = RULE.error(format!("{summary} Most likely an update awaits a reboot."));
     let finding = if host.is_windows() || host.wsl {
         finding.with_advice("Restart Windows.")

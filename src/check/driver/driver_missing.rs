@@ -1,13 +1,10 @@
-use super::{UNFIT, card_name, explained_by, remedy, with_answers};
-use crate::base::id;
-use crate::check::{Context, Rule};
+use super::{UNFIT, card_name, command, explained_by, remedy, with_answers};
+use crate::check::prelude::*;
+use crate::machine::Host;
 use crate::machine::driver::{Answer, Card, Module, device_problem, nvml_error};
-use crate::machine::{Fact, Host, Machine};
-use crate::report::{Class, Finding, Step};
 
 pub(super) const RULE: Rule = Rule {
     id: id::DRIVER_MISSING,
-    class: Class::Environment,
     title: "The card has no NVIDIA driver, or it is not loaded",
     explanation: "An NVIDIA card is on the PCI bus, and NVIDIA's driver does not run it. No Python package \
         or CUDA toolkit contains the driver. The finding tells these apart: none is installed; \
@@ -20,6 +17,7 @@ pub(super) const RULE: Rule = Rule {
     ],
     hides: &[id::DRIVER_ERROR, id::DRIVER_STATE_STALE],
     check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
 /// The free drivers that come with Linux.
@@ -50,7 +48,7 @@ fn find(context: &Context<'_>) -> Option<Finding> {
             let summary = format!(
                 "The {holder} driver, which has no CUDA, runs {name}, and NVIDIA's is not installed."
             );
-            remedy::install(RULE.error(summary).with_reinstall_helps(true), context)
+            remedy::install(RULE.error(summary), context)
         }
         (None, None) => {
             let state = if host.container {
@@ -59,7 +57,7 @@ fn find(context: &Context<'_>) -> Option<Finding> {
                 "installed"
             };
             let summary = format!("No NVIDIA driver is {state} for {name}.");
-            remedy::install(RULE.error(summary).with_reinstall_helps(true), context)
+            remedy::install(RULE.error(summary), context)
         }
     };
     Some(with_answers(finding, context.machine, Answer::is_fault))
@@ -96,12 +94,12 @@ fn not_built(module: &Module, host: &Host) -> Finding {
         .error(format!("NVIDIA's driver is installed, but its module was not built for the running kernel, {kernel}."))
         .with_reinstall_helps(true);
     if !module.built_for.is_empty() {
-        let others = crate::base::text::list(&module.built_for, "and");
+        let others = list(&module.built_for, "and");
         finding = finding.with_evidence(format!("It is there for {others}."));
     }
     let headers = (uses_apt(host) && remedy::is_kernel_release(kernel))
         .then(|| Step::new(["sudo", "apt", "install", &format!("linux-headers-{kernel}")]));
-    let build = [Step::new(["sudo", "dkms", "autoinstall"]), remedy::reboot()];
+    let build = [command("sudo dkms autoinstall"), remedy::reboot()];
     finding
         .with_commands(
             "Install this kernel's headers, and build the module:",
@@ -131,11 +129,10 @@ fn displaced(name: &str, holder: &str, host: &Host) -> Finding {
     let summary = format!(
         "NVIDIA's driver is installed, but {holder}, which has no CUDA, took {name} first."
     );
-    let rebuild = if uses_apt(host) {
-        Step::new(["sudo", "update-initramfs", "-u"])
-    } else {
-        Step::new(["sudo", "dracut", "--force"])
-    };
+    let rebuild = command(match uses_apt(host) {
+        true => "sudo update-initramfs -u",
+        false => "sudo dracut --force",
+    });
     let module = if holder == "nouveau" {
         holder
     } else {

@@ -1,13 +1,9 @@
 use super::with_answers;
-use crate::base::id;
-use crate::check::{Context, Rule};
-use crate::machine::Machine;
+use crate::check::prelude::*;
 use crate::machine::driver::{Answer, cuda_error};
-use crate::report::{Class, Finding, Step};
 
 pub(super) const RULE: Rule = Rule {
     id: id::DRIVER_STATE_STALE,
-    class: Class::Environment,
     title: "The driver is installed, but CUDA cannot start in its present state",
     explanation: "cuInit gives its \"unknown error\", 999. On Linux that nearly always means that the \
         nvidia_uvm module is stuck, as after a suspend, or was never loaded. nvidia-smi does not \
@@ -18,6 +14,7 @@ pub(super) const RULE: Rule = Rule {
     ],
     hides: &[id::DRIVER_ERROR],
     check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
 fn find(context: &Context<'_>) -> Option<Finding> {

@@ -1,13 +1,9 @@
 use super::with_answers;
-use crate::base::id;
-use crate::check::{Context, Rule};
+use crate::check::prelude::*;
 use crate::machine::driver::Answer;
-use crate::machine::{Fact, Machine};
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::DRIVER_UNRESPONSIVE,
-    class: Class::Environment,
     title: "The driver crashed or hung when it was asked about the GPUs",
     explanation: "envcheck asks the driver in a child process, and the child crashed or was still waiting. \
         Each call has 10 seconds, and one that starts every GPU has 3 more for each further GPU. The \
@@ -20,6 +16,7 @@ pub(super) const RULE: Rule = Rule {
     ],
     hides: &[id::DRIVER_ERROR],
     check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
 fn find(context: &Context<'_>) -> Option<Finding> {
@@ -43,16 +40,15 @@ fn find(context: &Context<'_>) -> Option<Finding> {
     } else {
         "the NVRM and Xid lines of `sudo dmesg`"
     };
-    let finding = with_answers(finding, context.machine, Answer::is_unresponsive)
+    let mut finding = with_answers(finding, context.machine, Answer::is_unresponsive)
         .with_advice("Reboot. On a cluster, use another node and report this one.")
         .with_advice(format!(
             "If it returns, read {log}. If they show no fault of the card, reinstall the driver."
         ));
-    Some(if hung {
-        finding.with_advice(
+    if hung {
+        finding = finding.with_advice(
             "If the driver is merely slow to start, set ENVCHECK_TIMEOUT=60 and run this again.",
-        )
-    } else {
-        finding
-    })
+        );
+    }
+    Some(finding)
 }

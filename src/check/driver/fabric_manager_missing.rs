@@ -1,12 +1,9 @@
-use super::with_answers;
-use crate::base::id;
-use crate::check::{Context, Rule};
+use super::{command, with_answers};
+use crate::check::prelude::*;
 use crate::machine::driver::{Answer, cuda_error};
-use crate::report::{Class, Finding, Step};
 
 pub(super) const RULE: Rule = Rule {
     id: id::FABRIC_MANAGER_MISSING,
-    class: Class::Environment,
     title: "The machine has NVSwitch, and no fabric manager is running",
     explanation: "On HGX and DGX boards CUDA does not start until the fabric manager has set up the links \
         between the GPUs: cuInit gives 802, \"system not yet initialized\", while nvidia-smi \
@@ -15,10 +12,11 @@ pub(super) const RULE: Rule = Rule {
     sources: &["https://docs.nvidia.com/datacenter/tesla/fabric-manager-user-guide/"],
     hides: &[id::DRIVER_ERROR],
     check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
 fn find(context: &Context<'_>) -> Option<Finding> {
-    let driver = &context.machine.driver;
+    let Machine { host, driver, .. } = context.machine;
     (driver.libcuda.error_code() == Some(cuda_error::SYSTEM_NOT_READY)).then_some(())?;
     let summary =
         "CUDA cannot start until NVIDIA's fabric manager has set up the links between the GPUs.";
@@ -29,18 +27,8 @@ fn find(context: &Context<'_>) -> Option<Finding> {
     let version = driver
         .version()
         .map_or(String::new(), |version| format!(", {version}"));
-    let place = if context.machine.host.container {
-        " on the host"
-    } else {
-        ""
-    };
-    let start = Step::new([
-        "sudo",
-        "systemctl",
-        "enable",
-        "--now",
-        "nvidia-fabricmanager",
-    ]);
+    let place = if host.container { " on the host" } else { "" };
+    let start = command("sudo systemctl enable --now nvidia-fabricmanager");
     let finding = finding
         .with_commands(format!("Start the service{place}:"), [start])
         .with_advice(format!("If it is missing or will not start, install the nvidia-fabricmanager package of exactly the driver's version{version}."));

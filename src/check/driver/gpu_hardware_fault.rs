@@ -1,8 +1,6 @@
 use super::with_answers;
-use crate::base::id;
-use crate::check::{Context, Rule};
+use crate::check::prelude::*;
 use crate::machine::driver::{Answer, cuda_error, device_problem, nvml_error};
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::GPU_HARDWARE_FAULT,

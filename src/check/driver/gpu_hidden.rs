@@ -1,13 +1,10 @@
 use super::{UNFIT, card_name, explained_by};
-use crate::base::id;
-use crate::check::{Context, Rule};
+use crate::check::prelude::*;
+use crate::machine::Origin;
 use crate::machine::driver::{Answer, Card, cuda_error, device_problem, nvml_error};
-use crate::machine::{Fact, Machine, Origin};
-use crate::report::{Class, Finding, Step};
 
 pub(super) const RULE: Rule = Rule {
     id: id::GPU_HIDDEN,
-    class: Class::Environment,
     title: "The machine has a GPU, and this process is not given it",
     explanation: "The card and its driver may be fine, and something keeps them from this process: \
         CUDA_VISIBLE_DEVICES is empty or names no GPU that exists; the container or the batch \
@@ -20,6 +17,7 @@ pub(super) const RULE: Rule = Rule {
     ],
     hides: &[id::DRIVER_ERROR],
     check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
 const VARIABLE: &str = "CUDA_VISIBLE_DEVICES";

@@ -1,11 +1,8 @@
-use crate::base::id;
-use crate::check::{Context, Rule};
-use crate::machine::{Library, LibraryName, Machine};
-use crate::report::{Class, Finding, Step};
+use crate::check::prelude::*;
+use crate::machine::{Library, LibraryName};
 
 pub(super) const RULE: Rule = Rule {
     id: id::LINUX_DRIVER_IN_WSL,
-    class: Class::Environment,
     title: "A Linux driver is installed inside WSL2",
     explanation: "Under WSL2 the GPU belongs to Windows, whose driver puts its own libcuda in \
         /usr/lib/wsl/lib. A Linux driver cannot reach the GPU there. Packages such as cuda, \
@@ -13,25 +10,18 @@ pub(super) const RULE: Rule = Rule {
         libcuda is the one that is loaded, and a warning while Windows' still wins. Remove it, \
         and install only cuda-toolkit packages.",
     sources: &["https://docs.nvidia.com/cuda/wsl-user-guide/"],
-    hides: &[],
     check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
 fn find(context: &Context<'_>) -> Option<Finding> {
-    let Machine {
-        host,
-        driver,
-        libraries,
-        ..
-    } = context.machine;
+    let Machine { host, driver, .. } = context.machine;
     let works = driver.libcuda.lists_gpus();
     // A container is handed Windows' library under a Linux path.
     if !host.wsl || (host.container && works) {
         return None;
     }
-    let copies = libraries
-        .iter()
-        .filter(|copy| copy.name == LibraryName::Cuda);
+    let copies = context.copies(LibraryName::Cuda);
     let has_windows_copy = copies.clone().any(is_of_windows);
     let is_of_linux = |copy: &&Library| {
         !(is_of_windows(copy) || copy.is_stub() || copy.is_forward_compat())

@@ -25,11 +25,10 @@ pub(super) mod trial;
 mod windows_dll_missing;
 mod wrong_kernel_module;
 
-use super::{Context, Rule};
+use crate::check::prelude::*;
 use crate::compat::TargetGpu;
 use crate::machine::driver::{Answer, Card, cuda_error, nvml_error};
-use crate::machine::{Gpu, Library, LibraryName, Machine, Origin};
-use crate::report::{Finding, Severity};
+use crate::machine::{Gpu, Origin};
 pub(crate) use platform::{advise_compat_package, fixed_driver};
 
 pub(super) const RULES: &[Rule] = &[
@@ -63,13 +62,12 @@ const UNFIT: [Rule; 3] = [
 /// Whether one of `rules` finds an error. A rule's `hides` would also hide behind a mere note.
 fn explained_by(rules: &[Rule], context: &Context<'_>) -> bool {
     let mut findings = rules.iter().flat_map(|rule| (rule.check)(context));
-    findings.any(|finding| finding.severity == Severity::Error)
+    findings.any(|finding| finding.is_error())
 }
 
-/// The copy of libcuda or NVML that the loader takes.
-fn in_use(machine: &Machine, name: LibraryName) -> Option<&Library> {
-    let mut copies = machine.libraries.iter();
-    copies.find(|copy| copy.name == name && copy.in_use)
+/// A command whose words have no spaces in them.
+fn command(line: &str) -> Step {
+    Step::new(line.split(' '))
 }
 
 /// Adds what each of the driver's interfaces said, where `matters` holds for it.
@@ -91,7 +89,7 @@ fn with_answers(finding: Finding, machine: &Machine, matters: fn(&Answer) -> boo
             format!("{interface}: {line}")
         }
     });
-    lines.fold(finding, Finding::with_evidence)
+    finding.with_all_evidence(lines)
 }
 
 fn model(card: &Card, context: &Context<'_>) -> Option<TargetGpu> {
@@ -113,9 +111,9 @@ fn card_name(card: &Card, context: &Context<'_>) -> String {
 /// The models that are there and that the driver did not report. What it reports evidently works
 /// with it, whatever the matrix says.
 fn unproven(context: &Context<'_>) -> Vec<TargetGpu> {
-    let Context { machine, matrix } = *context;
+    let (machine, matrix) = (context.machine, context.matrix);
     if machine.origin == Origin::Described {
-        return TargetGpu::all_of(machine, matrix);
+        return context.gpus.clone();
     }
     let cards = machine.driver.all_cards().iter();
     let mut models: Vec<_> = cards.filter_map(|card| model(card, context)).collect();
@@ -139,13 +137,9 @@ fn about_unproven(
 ) -> Option<Finding> {
     let machine = context.machine;
     let summary = unproven(context).iter().find_map(fault)?;
-    Some(
-        if machine.driver.lists_gpus() && machine.origin != Origin::Described {
-            rule.info(format!(
-                "{summary} The plan and the other findings leave that card out."
-            ))
-        } else {
-            remedy::install(rule.error(summary).with_reinstall_helps(true), context)
-        },
-    )
+    if machine.driver.lists_gpus() && machine.origin != Origin::Described {
+        let note = format!("{summary} The plan and the other findings leave that card out.");
+        return Some(rule.info(note));
+    }
+    Some(remedy::install(rule.error(summary), context))
 }

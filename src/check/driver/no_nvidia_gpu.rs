@@ -1,15 +1,12 @@
 use super::remedy::DOWNLOAD;
 use super::with_answers;
-use crate::base::id;
 use crate::check::driver::platform::only_other_maker;
-use crate::check::{Context, Rule};
+use crate::check::prelude::*;
 use crate::machine::driver::Answer;
 use crate::machine::host::Scheduler;
-use crate::report::{Class, Finding, Severity, Step};
 
 pub(super) const RULE: Rule = Rule {
     id: id::NO_NVIDIA_GPU,
-    class: Class::Environment,
     title: "No NVIDIA GPU was found",
     explanation: "Neither the PCI bus nor a driver shows an NVIDIA GPU. That is normal on a laptop without \
         one, in an image that is being built and on a cluster's login node, so it is only a \
@@ -17,12 +14,12 @@ pub(super) const RULE: Rule = Rule {
         output to `--machine`, or name the GPU with `--gpu`. `envcheck resolve --cpu` gives the \
         build without CUDA. An AMD, Intel or Apple GPU is named, with its maker's instructions.",
     sources: &["https://developer.nvidia.com/cuda-gpus"],
-    hides: &[],
     check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
 fn find(context: &Context<'_>) -> Option<Finding> {
-    let Context { machine, matrix } = *context;
+    let (machine, matrix) = (context.machine, context.matrix);
     let host = &machine.host;
     machine.gpus.is_absent().then_some(())?;
     // A login node's own GPU says nothing of the cluster's.

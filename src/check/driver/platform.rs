@@ -1,10 +1,8 @@
 //! What to say where NVIDIA's usual driver cannot be installed or updated.
 
-use crate::base::id;
-use crate::machine::Machine;
+use crate::check::prelude::*;
 use crate::matrix::CompatPackage;
 use crate::matrix::Matrix;
-use crate::report::{Class, Finding, Severity, Step};
 
 /// `no-nvidia-gpu`, for a machine that has no NVIDIA GPU and computes with another maker's.
 pub(crate) fn only_other_maker(

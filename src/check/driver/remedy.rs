@@ -1,13 +1,12 @@
 //! Which driver suits the machine's cards, and how to install it.
 
+use super::command;
 use crate::base::platform::{Arch, Os};
-use crate::check::Context;
+use crate::check::prelude::*;
 use crate::compat::{TargetGpu, lowest_driver};
 use crate::machine::Host;
 use crate::machine::Origin;
 use crate::machine::host::Distribution;
-use crate::matrix::Architecture;
-use crate::report::{Finding, Step};
 
 pub(super) const DOWNLOAD: &str = "https://www.nvidia.com/drivers";
 const LINUX_GUIDE: &str = "https://docs.nvidia.com/datacenter/tesla/driver-installation-guide/";
@@ -26,7 +25,8 @@ struct Choice {
 
 /// Adds the driver to install, and the way to do it on this system.
 pub(super) fn install(finding: Finding, context: &Context<'_>) -> Finding {
-    if let Some(fixed) = crate::check::fixed_driver(context.machine, context.matrix) {
+    let finding = finding.with_reinstall_helps(true);
+    if let Some(fixed) = super::fixed_driver(context.machine, context.matrix) {
         return finding.with_advice(fixed);
     }
     let host = &context.machine.host;
@@ -61,7 +61,7 @@ pub(super) fn install(finding: Finding, context: &Context<'_>) -> Finding {
             "{reason} Install it as {LINUX_GUIDE} describes, and reboot."
         ));
     };
-    let steps = commands.iter().map(|command| Step::new(command.split(' ')));
+    let steps = commands.iter().map(|line| command(line));
     let finding = finding.with_commands(format!("{reason} {how}"), steps.chain([reboot()]));
     if host.secure_boot == Some(true) {
         return finding.with_advice(
@@ -77,21 +77,14 @@ pub(super) fn reboot() -> Step {
 }
 
 fn choose(context: &Context<'_>) -> Choice {
-    let Context { machine, matrix } = *context;
-    let gpus = TargetGpu::all_of(machine, matrix);
-    let architectures = gpus
-        .iter()
-        .filter_map(|gpu| matrix.architecture(gpu.capability));
-    let architectures: Vec<&Architecture> = architectures.collect();
-    let lasts = architectures
-        .iter()
-        .filter_map(|known| Some((known.last_driver_branch?, &known.name)));
-    let firsts = architectures
-        .iter()
-        .filter_map(|known| known.first_driver_branch);
+    let (machine, matrix, gpus) = (context.machine, context.matrix, &context.gpus);
+    let architecture = |gpu: &TargetGpu| matrix.architecture(gpu.capability);
+    let architectures = || gpus.iter().filter_map(architecture);
+    let lasts = architectures().filter_map(|known| Some((known.last_driver_branch?, &known.name)));
+    let firsts = architectures().filter_map(|known| known.first_driver_branch);
     let first = firsts.max().unwrap_or(0);
     let on_linux = !machine.host.is_windows() && !machine.host.wsl;
-    let needs_open = on_linux && architectures.iter().any(|known| known.needs_open_modules);
+    let needs_open = on_linux && architectures().any(|known| known.needs_open_modules);
 
     if let Some((branch, name)) = lasts.min() {
         let mut reason = format!("Driver {branch} is the last branch for {name} cards.");

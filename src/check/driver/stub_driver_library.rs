@@ -1,13 +1,10 @@
-use super::in_use;
-use crate::base::id;
-use crate::check::{Context, Rule, search_path};
+use crate::check::prelude::*;
+use crate::check::search_path;
 use crate::machine::LibraryName;
 use crate::machine::driver::cuda_error;
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::STUB_DRIVER_LIBRARY,
-    class: Class::Environment,
     title: "The toolkit's stub is loaded in place of the driver's library",
     explanation: "A toolkit's stubs folder holds a libcuda and an NVML that exist only so that programs \
         can be linked on a machine with no driver. Every call to them fails. When that folder is \
@@ -15,14 +12,14 @@ pub(super) const RULE: Rule = Rule {
         off the path. A stub of NVML alone is a warning: CUDA works, and nvidia-smi and NCCL do \
         not.",
     sources: &["https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TYPES.html"],
-    hides: &[],
     check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
 fn find(context: &Context<'_>) -> Option<Finding> {
     let machine = context.machine;
     let driver = &machine.driver;
-    let libcuda = in_use(machine, LibraryName::Cuda);
+    let libcuda = context.in_use(LibraryName::Cuda);
     let says_so = driver.libcuda.error_code() == Some(cuda_error::STUB_LIBRARY);
     let lies_there = libcuda.is_some_and(|copy| copy.is_stub()) && !driver.libcuda.lists_gpus();
     let (finding, stub) = if says_so || lies_there {
@@ -30,15 +27,13 @@ fn find(context: &Context<'_>) -> Option<Finding> {
             "The libcuda that is loaded is the toolkit's stub, which cannot run anything.";
         (RULE.error(summary), libcuda)
     } else {
-        let nvml = in_use(machine, LibraryName::Nvml);
+        let nvml = context.in_use(LibraryName::Nvml);
         let stub = nvml.filter(|copy| copy.is_stub() && !driver.nvml.lists_gpus())?;
         let summary = "The NVML that is loaded is the toolkit's stub, so nvidia-smi and NCCL fail.";
         (RULE.warning(summary), Some(stub))
     };
-    let mut finding = finding.with_reinstall_helps(false);
-    if let Some(stub) = stub {
-        finding = finding.with_evidence(format!("The loader takes {}.", stub.path));
-    }
+    let taken = stub.map(|stub| format!("The loader takes {}.", stub.path));
+    let mut finding = finding.with_reinstall_helps(false).with_all_evidence(taken);
     // Another folder than `stubs` may hold libraries that are needed.
     finding = match stub.filter(|stub| stub.is_stub()).map(|stub| stub.folder()) {
         Some(folder) => finding.with_commands(

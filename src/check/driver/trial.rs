@@ -4,7 +4,7 @@ use crate::Finding;
 use crate::Matrix;
 use crate::Shell;
 use crate::base::platform::Os;
-use crate::check::{Context, apply, toolchain};
+use crate::check::{apply, toolchain};
 use crate::machine::driver::{Answer, Card, Module};
 use crate::machine::host::{Distribution, Scheduler};
 use crate::machine::{Fact, Gpu, Library, LibraryName, Machine, Origin};
@@ -22,7 +22,7 @@ pub(crate) fn findings(machine: &Machine) -> Vec<Finding> {
         (Topic::Toolkit, toolchain::RULES),
     ];
     let matrix = &Matrix::embedded();
-    apply(&groups, &Context { machine, matrix })
+    apply(&groups, machine, matrix)
 }
 
 pub(crate) fn outline(machine: &Machine) -> String {

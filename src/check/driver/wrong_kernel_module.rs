@@ -1,12 +1,9 @@
 use super::{about_unproven, driver_too_new, driver_too_old, explained_by};
-use crate::base::id;
 use crate::base::version::Capability;
-use crate::check::{Context, Rule};
-use crate::report::{Class, Finding};
+use crate::check::prelude::*;
 
 pub(super) const RULE: Rule = Rule {
     id: id::WRONG_KERNEL_MODULE,
-    class: Class::Environment,
     title: "The loaded flavour of NVIDIA's kernel module does not run the card",
     explanation: "On Linux each driver comes with two kernel modules. Blackwell and later cards work only \
         with the open one, and Volta and earlier cards only with the proprietary one. With the \
@@ -15,8 +12,8 @@ pub(super) const RULE: Rule = Rule {
     sources: &[
         "https://download.nvidia.com/XFree86/Linux-x86_64/580.95.05/README/kernel_open.html",
     ],
-    hides: &[],
     check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
 /// The open module needs the system processor that cards have had since Turing.

@@ -1,12 +1,9 @@
 use super::Judged;
-use crate::base::id;
-use crate::check::{Context, Rule};
+use crate::check::prelude::*;
 use crate::compat::Obstacle;
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::GPU_TOO_OLD_FOR_BUILD,
-    class: Class::Environment,
     title: "The build has dropped the GPU",
     explanation: "New builds drop old architectures: CUDA 13 and cuDNN 9.11 have nothing for Maxwell, Pascal or \
         Volta, although the last driver for those GPUs reports CUDA 13. Such a build fails with \"no kernel \
@@ -15,31 +12,25 @@ pub(super) const RULE: Rule = Rule {
         "https://docs.nvidia.com/datacenter/tesla/drivers/cuda-toolkit-driver-and-architecture-matrix.html",
         "https://github.com/pytorch/pytorch/issues/162574",
     ],
-    hides: &[],
     check,
+    ..Rule::USUAL
 };
 
 fn check(context: &Context<'_>) -> Vec<Finding> {
-    let Some(judged) = Judged::of(context) else {
+    let Some(torch @ Judged { name, .. }) = context.torch() else {
         return Vec::new();
     };
-    let name = &judged.name;
     let finding = |obstacle: &Obstacle| match obstacle {
-        Obstacle::GpuTooOld(gpu) => Some(
-            RULE.error(format!(
-                "{name} no longer supports {gpu}: it has no code that runs there."
-            ))
-            .with_evidence(judged.code_evidence()),
-        ),
+        Obstacle::GpuTooOld(gpu) => {
+            let summary =
+                format!("{name} no longer supports {gpu}: it has no code that runs there.");
+            Some(torch.lacks_code(RULE.error(summary)))
+        }
         Obstacle::Cudnn { .. } => {
-            Some(RULE.error(format!("{name} {obstacle}, so convolutions fail.")))
+            let summary = format!("{name} {obstacle}, so convolutions fail.");
+            Some(RULE.error(summary).fixed_by_plan())
         }
         _ => None,
     };
-    judged
-        .obstacles
-        .iter()
-        .filter_map(finding)
-        .map(Finding::fixed_by_plan)
-        .collect()
+    torch.obstacles.iter().filter_map(finding).collect()
 }

@@ -1,13 +1,11 @@
 //! The known bad combinations. Their conditions are data, in compat-matrix/hazards.yaml.
 
-use crate::base::id;
 use crate::base::platform::Os;
-use crate::base::text::list;
-use crate::check::{Context, Rule};
+use crate::base::version::PackageVersion;
+use crate::check::prelude::*;
 use crate::compat::TargetGpu;
 use crate::compat::installed::channel;
 use crate::matrix::{Channel, Hazard, HazardSubject, Matrix};
-use crate::report::{Class, Finding, Severity};
 
 pub(super) const FP16_NAN: Rule = Rule {
     id: id::FP16_NAN_ON_TU11X,
@@ -20,38 +18,32 @@ pub(super) const FP16_NAN: Rule = Rule {
         "https://github.com/pytorch/pytorch/issues/69449",
         "https://github.com/pytorch/pytorch/issues/77955",
     ],
-    hides: &[],
     check: every_hazard,
+    ..Rule::USUAL
 };
 
 pub(super) const EXECUTABLE_STACK: Rule = Rule {
     id: id::EXECUTABLE_STACK,
-    class: Class::Environment,
     title: "An old torch asks for an executable stack, which a new glibc refuses",
     explanation: "libtorch_cpu.so of torch 1.12.1 and older asks for an executable stack. From 2.41 on, glibc refuses \
         that when a library is loaded, and the import fails with \"cannot enable executable stack\". Use torch \
         1.13.1 or later, or clear the flag with `patchelf --clear-execstack`.",
     sources: &["https://github.com/conda-forge/pytorch-cpu-feedstock/issues/350"],
-    hides: &[],
-    check: super::unplannable::found_elsewhere,
+    ..Rule::USUAL
 };
 
 /// One pass gives the findings of every hazard, so that a new one needs only data.
 fn every_hazard(context: &Context<'_>) -> Vec<Finding> {
-    let Context { machine, matrix } = *context;
-    let Some(torch) = machine.package("torch") else {
+    let Some(torch) = context.machine.package("torch") else {
         return Vec::new();
     };
-    let subject = HazardSubject {
-        package: &torch.name,
-        version: &torch.release(),
-        cuda: torch.cuda.get(),
-        os: machine.host.os.get().unwrap_or(Os::Other),
-        channel: channel(torch).unwrap_or(Channel::CondaForge),
-        chip: None,
-        glibc: machine.host.glibc.get(),
-    };
-    let mut findings = hazard_findings(subject, &TargetGpu::all_of(machine, matrix), matrix);
+    let release = torch.release();
+    let subject = context.hazard_subject(
+        torch,
+        &release,
+        channel(torch).unwrap_or(Channel::CondaForge),
+    );
+    let mut findings = hazard_findings(subject, &context.gpus, context.matrix);
     // The library's own flag outranks the matrix, as after patchelf.
     findings
         .retain(|found| found.id != EXECUTABLE_STACK.id || torch.executable_stack != Some(false));
@@ -87,4 +79,23 @@ pub(crate) fn hazard_findings(
         })
     };
     matrix.hazards().iter().filter_map(warn).collect()
+}
+
+impl Context<'_> {
+    pub(crate) fn hazard_subject<'p>(
+        &self,
+        torch: &'p Package,
+        release: &'p PackageVersion,
+        channel: Channel,
+    ) -> HazardSubject<'p> {
+        HazardSubject {
+            package: &torch.name,
+            version: release,
+            cuda: torch.cuda.get(),
+            os: self.machine.host.os.get().unwrap_or(Os::Other),
+            channel,
+            chip: None,
+            glibc: self.machine.host.glibc.get(),
+        }
+    }
 }

@@ -9,12 +9,12 @@ mod ptx_too_new;
 mod torch_missing;
 mod unplannable;
 
-use crate::compat::installed::{describe, published};
+use crate::check::prelude::*;
+use crate::compat::installed::published;
 pub(crate) use hazards::hazard_findings;
 
-use super::{Context, Rule};
-use crate::base::version::CudaVersion;
-use crate::compat::{Contents, Fit, Obstacle, TargetDriver};
+use crate::base::version::{CudaVersion, GpuCode};
+use crate::compat::{Contents, Fit, Obstacle};
 
 pub(super) const RULES: &[Rule] = &[
     torch_missing::RULE,
@@ -33,20 +33,20 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 /// The installed CUDA build of torch, judged against the machine.
-pub(crate) struct Judged<'a> {
+pub(super) struct Judged<'a> {
     pub name: String,
     pub cuda: CudaVersion,
-    /// Its architectures as text, and where they were read.
-    pub code: Option<(String, &'a str)>,
-    pub driver: Option<TargetDriver>,
+    /// Its architectures, and where they were read.
+    pub code: Option<(&'a GpuCode, &'a str)>,
+
     pub fit: Fit,
     pub obstacles: Vec<Obstacle>,
 }
 
 impl<'a> Judged<'a> {
     /// Its own files outrank the matrix, which only fills in what they did not show.
-    pub(crate) fn of(context: &Context<'a>) -> Option<Self> {
-        let Context { machine, matrix } = *context;
+    pub(super) fn of(context: &Context<'a>) -> Option<Self> {
+        let (machine, matrix) = (context.machine, context.matrix);
         let torch = machine.package("torch")?;
         let cuda = torch.cuda.get()?;
         let record = published(torch, machine.host.platform(), matrix);
@@ -57,22 +57,28 @@ impl<'a> Judged<'a> {
             code: code.map(|(code, _)| code),
             cudnn: torch.cudnn.as_ref().or_else(|| record?.cudnn.as_ref()),
         };
-        let driver = TargetDriver::of(machine, matrix);
+
         let (fit, obstacles) = contents.examine_on(machine, matrix);
         Some(Self {
             name: describe(torch),
             cuda,
-            code: code.map(|(code, source)| (code.to_string(), source)),
-            driver,
+            code,
             fit,
             obstacles,
         })
     }
 
-    fn code_evidence(&self) -> String {
-        match &self.code {
+    /// The first obstacle that `rule` reports.
+    fn obstacle(&self, rule: &Rule) -> Option<&Obstacle> {
+        let mut all = self.obstacles.iter();
+        all.find(|obstacle| obstacle.finding_id() == rule.id)
+    }
+
+    /// Says which code it has, and leaves the fix to the plan.
+    fn lacks_code(&self, finding: Finding) -> Finding {
+        finding.fixed_by_plan().with_evidence(match &self.code {
             Some((code, source)) => format!("By {source}, it has code for {code}."),
             None => "Its architectures could not be read.".to_owned(),
-        }
+        })
     }
 }

@@ -1,23 +1,18 @@
-use crate::base::id;
-use crate::check::{Context, Rule};
-use crate::compat::Installed;
-use crate::machine::Fact;
-use crate::report::{Class, Finding};
+use crate::check::prelude::*;
 
 pub(super) const RULE: Rule = Rule {
     id: id::TORCH_MISSING,
-    class: Class::Environment,
     title: "torch is not installed in this Python",
     explanation: "The Python environment that was judged has no torch, and no other framework. The \
         report names the environment and why it was chosen; if torch is in another one, pass that with `--python`, or list them all with \
         `--all-envs`. Otherwise run the plan that follows the findings.",
     sources: &["https://pytorch.org/get-started/locally/"],
-    hides: &[],
     check,
+    ..Rule::USUAL
 };
 
 fn check(context: &Context<'_>) -> Vec<Finding> {
-    if !Installed::all_in(context.machine, context.matrix).is_empty() {
+    if !context.frameworks().is_empty() {
         return Vec::new();
     }
     let summary = match &context.machine.python {

@@ -1,14 +1,11 @@
-use super::each_framework;
-use crate::base::id;
+use super::{each_framework, if_wanted};
 use crate::base::platform::Os;
-use crate::check::{Context, Rule};
+use crate::check::prelude::*;
 use crate::compat::{Backend, Installed};
 use crate::matrix::TORCH;
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::CPU_ONLY_BUILD,
-    class: Class::Environment,
     title: "TensorFlow, JAX or ONNX Runtime is installed without CUDA",
     explanation: "JAX without its CUDA plugin, tensorflow-cpu, TensorFlow for Windows after 2.10 and plain \
         onnxruntime all run on the CPU, with at most a line in the log. Where a GPU build exists, the plan installs \
@@ -18,8 +15,8 @@ pub(super) const RULE: Rule = Rule {
         "https://docs.jax.dev/en/latest/installation.html",
         "https://www.tensorflow.org/install/pip",
     ],
-    hides: &[],
     check: |context| each_framework(context, check),
+    ..Rule::USUAL
 };
 
 fn check(context: &Context<'_>, installed: &Installed<'_>) -> Option<Finding> {
@@ -30,48 +27,35 @@ fn check(context: &Context<'_>, installed: &Installed<'_>) -> Option<Finding> {
         return None;
     }
     let framework = installed.framework;
-    let known = framework;
+    let name = installed.name();
     let summary = match framework.plugin_host {
-        Some(_) => format!(
-            "{} has no CUDA plugin, so it runs on the CPU.",
-            installed.name()
-        ),
-        _ => format!(
-            "{} is a CPU build, and cannot use the GPU.",
-            installed.name()
-        ),
+        Some(_) => format!("{name} has no CUDA plugin, so it runs on the CPU."),
+        None => format!("{name} is a CPU build, and cannot use the GPU."),
     };
     let has_company = installed.env.package(TORCH).is_some()
-        || Installed::all_in(context.machine, context.matrix)
-            .iter()
-            .any(|other| other.cuda().is_some());
+        || context.frameworks().iter().any(|it| it.cuda().is_some());
     let finding = if has_company {
         RULE.info(summary)
-    } else if known.rivals.cpu.contains(&installed.core.name) {
+    } else if framework.rivals.cpu.contains(&installed.core.name) {
         RULE.warning(summary)
     } else {
         RULE.error(summary)
     };
-    Some(match known.limit_on(installed.platform) {
-        // A plan could only go back years, or to another system.
-        Some(limit) if installed.platform.os == Os::Windows => finding
-            .with_evidence(format!("{limit}."))
-            .with_advice(format!(
-                "Run it under WSL2. `envcheck resolve {} --os wsl` shows that plan.",
-                framework.name
-            ))
-            .with_reinstall_helps(false),
-        Some(limit) => finding
-            .with_evidence(format!("{limit}."))
-            .with_reinstall_helps(false),
-        None if has_company => finding
-            .with_advice(format!(
-                "If it should use the GPU, run `envcheck install {}`.",
-                framework.name
-            ))
-            .with_reinstall_helps(true),
-        None => finding.fixed_by_plan_for(framework),
-    })
+    let Some(limit) = framework.limit_on(installed.platform) else {
+        return Some(match has_company {
+            true => if_wanted(finding, framework),
+            false => finding.fixed_by_plan_for(framework),
+        });
+    };
+    // A plan could only go back years, or to another system.
+    let mut finding = finding.with_evidence(format!("{limit}."));
+    if installed.platform.os == Os::Windows {
+        finding = finding.with_advice(format!(
+            "Run it under WSL2. `envcheck resolve {} --os wsl` shows that plan.",
+            framework.name
+        ));
+    }
+    Some(finding.with_reinstall_helps(false))
 }
 
 #[cfg(test)]

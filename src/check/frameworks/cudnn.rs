@@ -1,21 +1,18 @@
 use super::{each_framework, fault, unfit};
-use crate::base::id;
 use crate::base::name::shares_files;
-use crate::check::{Context, Rule};
+use crate::check::prelude::*;
 use crate::compat::Installed;
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::CUDNN_VERSION_CONFLICT,
-    class: Class::Environment,
     title: "The cuDNN in the environment does not suit TensorFlow or JAX",
     explanation: "An environment holds one cuDNN, and installing torch after another framework replaces it with \
         torch's. TensorFlow and JAX refuse a cuDNN that is older than the one they were built with. The \
         wheels of cuDNN for CUDA 12 and 13 also write the same files, so one of the frameworks that asked for them \
         gets the other's. The plan takes releases that can share one.",
     sources: &["https://docs.jax.dev/en/latest/installation.html"],
-    hides: &[],
     check: |context| each_framework(context, check),
+    ..Rule::USUAL
 };
 
 fn check(context: &Context<'_>, installed: &Installed<'_>) -> Option<Finding> {
@@ -38,11 +35,8 @@ fn check(context: &Context<'_>, installed: &Installed<'_>) -> Option<Finding> {
     let twin = packages.find(|twin| shares_files(&twin.name, &wheel.name))?;
     let (own, other) = (&wheel.name, &twin.name);
     if wheel.damage.is_some() {
-        return Some(fault(
-            &RULE,
-            installed,
-            format!("{name} needs {own}, which {other} has overwritten."),
-        ));
+        let summary = format!("{name} needs {own}, which {other} has overwritten.");
+        return Some(fault(&RULE, installed, summary));
     }
     let summary = format!(
         "{name} needs {own}, but {other} writes the same files, and may have overwritten it."

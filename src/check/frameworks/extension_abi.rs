@@ -1,18 +1,15 @@
 use super::{Tied, each_extension};
-use crate::base::id;
 use crate::base::spec::Spec;
-use crate::base::text::list;
 use crate::base::version::same_series;
-use crate::check::installed::repair;
-use crate::check::{Context, Rule};
-use crate::compat::installed::{describe, is_from_conda};
+use crate::check::installed::names_series;
+use crate::check::prelude::*;
+use crate::check::repair;
+use crate::machine::Library;
 use crate::machine::{LibraryName, Linkage};
 use crate::matrix::TORCH;
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::EXTENSION_ABI_MISMATCH,
-    class: Class::Environment,
     title: "An extension was built for another torch or CUDA",
     explanation: "xformers, flash-attn and vLLM are compiled against one release of torch and one major version of \
         CUDA, bitsandbytes has a library for each CUDA, and torch.compile needs the triton that torch pins. After \
@@ -24,8 +21,8 @@ pub(super) const RULE: Rule = Rule {
         "https://github.com/facebookresearch/xformers#installing-xformers",
         "https://github.com/Dao-AILab/flash-attention#installation-and-features",
     ],
-    hides: &[],
     check: |context| each_extension(context, check),
+    ..Rule::USUAL
 };
 
 fn check(context: &Context<'_>, tied: &Tied<'_>) -> Option<Finding> {
@@ -37,9 +34,8 @@ fn check(context: &Context<'_>, tied: &Tied<'_>) -> Option<Finding> {
         .or_else(|| no_library_for_cuda(context, tied, &linkage))
         .or_else(|| other_cuda(context, tied, &linkage))
         .or_else(|| other_torch(tied, &linkage))?;
-    let finding = repair::by_plan_for(context, tied.package, finding, |finding| {
-        without_plan(finding, tied)
-    });
+    let by_hand = |finding| without_plan(finding, tied);
+    let finding = repair::by_plan_for(context, tied.package, finding, by_hand);
     Some(match wanted_torch(tied, &linkage) {
         Some(wanted) => finding.with_advice(format!(
             "To keep this {}, change torch: `envcheck install \"{wanted}\"`.",
@@ -51,7 +47,7 @@ fn check(context: &Context<'_>, tied: &Tied<'_>) -> Option<Finding> {
 
 fn missing_symbols(tied: &Tied<'_>, linkage: &Linkage) -> Option<Finding> {
     let symbol = linkage.missing_symbols.as_ref()?.first()?;
-    let (name, torch) = (tied.name(), describe(tied.torch));
+    let (name, torch) = (&tied.name, describe(tied.torch));
     let built_for = match wanted_torch(tied, linkage) {
         Some(wanted) => format!("for {wanted}"),
         None if linkage.other_cxx_abi => {
@@ -60,12 +56,9 @@ fn missing_symbols(tied: &Tied<'_>, linkage: &Linkage) -> Option<Finding> {
         None => "for another torch".to_owned(),
     };
     let file = linkage.file.as_deref().unwrap_or("It");
-    let finding = RULE.error(format!(
-        "{name} was built {built_for}, and cannot be loaded with {torch}."
-    ));
-    Some(finding.with_evidence(format!(
-        "{file} needs a symbol that this torch lacks: {symbol}"
-    )))
+    let summary = format!("{name} was built {built_for}, and cannot be loaded with {torch}.");
+    let evidence = format!("{file} needs a symbol that this torch lacks: {symbol}");
+    Some(RULE.error(summary).with_evidence(evidence))
 }
 
 fn no_library_for_cuda(
@@ -75,58 +68,31 @@ fn no_library_for_cuda(
 ) -> Option<Finding> {
     let per_cuda = tied.extension.files.per_cuda.as_ref()?;
     let builds = &linkage.cuda_builds;
-    let is_overridden = context
-        .machine
-        .host
-        .variable(&per_cuda.variable)
-        .is_some_and(|value| !value.is_empty());
-    if builds.is_empty()
-        || is_overridden
-        || per_cuda.pick(tied.package, builds, tied.cuda).is_some()
-    {
+    let choice = context.machine.host.variable(&per_cuda.variable);
+    let is_overridden = choice.is_some_and(|value| !value.is_empty());
+    let is_served = per_cuda.pick(tied.package, builds, tied.cuda).is_some();
+    if builds.is_empty() || is_overridden || is_served {
         return None;
     }
-    let summary = format!(
-        "{} has no library for CUDA {}, which {} uses.",
-        tied.name(),
-        tied.cuda,
-        describe(tied.torch)
-    );
-    Some(RULE.error(summary).with_evidence(format!(
-        "It has libraries for CUDA {}.",
-        list(builds, "and")
-    )))
+    let (name, torch, cuda) = (&tied.name, describe(tied.torch), tied.cuda);
+    let summary = format!("{name} has no library for CUDA {cuda}, which {torch} uses.");
+    let evidence = format!("It has libraries for CUDA {}.", list(builds, "and"));
+    Some(RULE.error(summary).with_evidence(evidence))
 }
 
 fn other_cuda(context: &Context<'_>, tied: &Tied<'_>, linkage: &Linkage) -> Option<Finding> {
-    let major = linkage
-        .cuda_major
-        .filter(|major| *major != tied.cuda.major)?;
-    let summary = format!(
-        "{} was built for CUDA {major}, and {} uses CUDA {}.",
-        tied.name(),
-        describe(tied.torch),
-        tied.cuda
-    );
-    let mut runtimes = context
-        .machine
-        .libraries
-        .iter()
-        .filter(|copy| copy.name == LibraryName::Cudart);
-    Some(
-        match runtimes.find(|copy| {
-            copy.version
-                .as_ref()
-                .is_some_and(|own| own.0.major == u64::from(major))
-        }) {
-            Some(copy) => RULE
-                .warning(summary)
-                .with_evidence(format!("It loads only if it finds {}.", copy.path)),
-            None => RULE.error(summary).with_evidence(format!(
-                "It needs the runtime library of CUDA {major}, which was not found."
-            )),
-        },
-    )
+    let (name, torch, cuda) = (&tied.name, describe(tied.torch), tied.cuda);
+    let major = linkage.cuda_major.filter(|major| *major != cuda.major)?;
+    let summary = format!("{name} was built for CUDA {major}, and {torch} uses CUDA {cuda}.");
+    let is_its = |copy: &&Library| copy.version.iter().any(|it| it.0.major == u64::from(major));
+    Some(match context.copies(LibraryName::Cudart).find(is_its) {
+        Some(copy) => RULE
+            .warning(summary)
+            .with_evidence(format!("It loads only if it finds {}.", copy.path)),
+        None => RULE.error(summary).with_evidence(format!(
+            "It needs the runtime library of CUDA {major}, which was not found."
+        )),
+    })
 }
 
 /// The torch that it asks for or records, where that is not the one installed.
@@ -161,15 +127,9 @@ fn wanted_torch(tied: &Tied<'_>, linkage: &Linkage) -> Option<Spec> {
 
 fn other_torch(tied: &Tied<'_>, linkage: &Linkage) -> Option<Finding> {
     let wanted = wanted_torch(tied, linkage)?;
-    let summary = format!(
-        "{} is for {wanted}, and this is {}.",
-        tied.name(),
-        describe(tied.torch)
-    );
-    let is_near = wanted
-        .versions
-        .iter()
-        .any(|clause| same_series(clause.version(), &tied.torch.version));
+    let (name, torch) = (&tied.name, describe(tied.torch));
+    let summary = format!("{name} is for {wanted}, and this is {torch}.");
+    let is_near = names_series(&wanted.versions, tied.torch);
     Some(if linkage.missing_symbols.is_some() {
         RULE.warning(summary)
             .with_evidence("It finds every symbol that it needs, so it loads, but may fail in use.")
@@ -182,77 +142,49 @@ fn other_torch(tied: &Tied<'_>, linkage: &Linkage) -> Option<Finding> {
 
 /// triton-windows follows the triton that torch pins on Linux.
 fn other_triton(context: &Context<'_>, tied: &Tied<'_>) -> Option<Finding> {
-    let own = tied
-        .torch
-        .requirements()
-        .find(|line| line.name == "triton")
-        .map(|line| line.spec().versions);
     let of_release = || {
-        let builds = context
-            .matrix
-            .builds(TORCH)
-            .iter()
-            .filter(|build| build.version == tied.torch.release());
-        let mut specs = builds.flat_map(|build| build.requires.iter().cloned());
-        specs
-            .find(|spec| spec.name == "triton")
-            .map(|spec| spec.versions)
+        let builds = context.matrix.builds(TORCH).iter();
+        let builds = builds.filter(|build| build.version == tied.torch.release());
+        let mut specs = builds.flat_map(|build| build.requires.iter());
+        Some(specs.find(|spec| spec.name == "triton")?.versions.clone())
     };
-    let pinned = own
-        .or_else(of_release)
-        .filter(|_| !is_from_conda(tied.package))?;
+    (!is_from_conda(tied.package)).then_some(())?;
+    let own = tied.torch.requirements().find(|line| line.name == "triton");
+    let pinned = own.map(|line| line.spec().versions).or_else(of_release)?;
     let first = pinned.first()?.version();
     if pinned.contains(&tied.package.release()) || same_series(first, &tied.package.version) {
         return None;
     }
     let requirement = match (tied.package.name.as_str(), first.release()) {
-        ("triton", _) => Spec {
-            versions: pinned.clone(),
-            ..Spec::any("triton")
-        }
-        .to_string(),
+        ("triton", _) => format!("triton{pinned}").replace(' ', ""),
         (name, [major, minor, ..]) => format!("{name}=={major}.{minor}.*"),
         _ => return None,
     };
     let summary = format!(
         "{} goes with {requirement}, and this is {}. torch.compile can fail.",
         describe(tied.torch),
-        tied.name()
+        tied.name
     );
     let step = repair::install(tied.env, [requirement]);
-    Some(
-        RULE.warning(summary)
-            .with_commands("Install the triton that goes with it:", [step])
-            .with_reinstall_helps(true),
-    )
+    let advice = "Install the triton that goes with it:";
+    Some(RULE.warning(summary).with_repair(advice, [step]))
 }
 
 /// Beside conda's torch, or one that the matrix does not list.
 fn without_plan(finding: Finding, tied: &Tied<'_>) -> Finding {
-    let Tied {
-        package,
-        torch,
-        env,
-        ..
-    } = *tied;
+    let (package, torch, env) = (tied.package, tied.torch, tied.env);
     let (name, held) = (package.name.as_str(), format!("{TORCH}=={}", torch.version));
-    let install = |words: &[&str]| repair::install(env, words.iter().map(ToString::to_string));
+
     let finding = finding.with_reinstall_helps(true);
     if is_from_conda(package) {
         finding.with_advice(format!("conda keeps {name} in step only with its own pytorch. Install both with conda, or both with pip."))
     } else if tied.extension.is_only_source() {
-        let step = install(&[
-            "--force-reinstall",
-            "--no-deps",
-            "--no-build-isolation",
-            "--no-cache-dir",
-            name,
-        ]);
+        let step = repair::compile_again(env, &[name]);
         finding.with_commands("Compile it again for this torch, which needs nvcc:", [step])
     } else {
         let steps = [
             repair::uninstall(env, name),
-            install(&["--only-binary", name, name, &held]),
+            repair::install(env, ["--only-binary", name, name, &held]),
         ];
         finding.with_commands("Let the installer pick a release for this torch:", steps)
     }

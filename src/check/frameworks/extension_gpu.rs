@@ -1,26 +1,19 @@
 //! An extension that cannot run on the GPU, which is either too new or too old for it.
 
 use super::{Tied, each_extension};
-use crate::base::id;
-use crate::check::installed::repair;
-use crate::check::{Context, Judged, Rule};
-use crate::compat::{Contents, TargetGpu};
-use crate::report::{Class, Finding};
+use crate::check::prelude::*;
+use crate::check::repair;
+use crate::compat::Contents;
 
 pub(super) const GPU_TOO_NEW: Rule = Rule {
     id: id::GPU_TOO_NEW_FOR_BUILD,
-    class: Class::Environment,
     title: "An extension of torch is older than the GPU",
     explanation: "torch runs here, but the binary of xformers, flash-attn, bitsandbytes or vLLM has neither machine \
         code nor PTX for this GPU, so its kernels fail with \"no kernel image is available\". Take a newer release, \
         or build it from source for this GPU.",
     sources: &["https://docs.nvidia.com/cuda/blackwell-compatibility-guide"],
-    hides: &[],
-    check: |context| {
-        each_extension(context, |context, tied| {
-            without_code(&GPU_TOO_NEW, context, tied)
-        })
-    },
+    check: |context| each_extension(context, too_new),
+    ..Rule::USUAL
 };
 
 pub(super) const GPU_TOO_OLD: Rule = Rule {
@@ -30,81 +23,55 @@ pub(super) const GPU_TOO_OLD: Rule = Rule {
         it: FlashAttention 2 needs Ampere, and triton Volta. Do without it, or take an older release. triton comes \
         with torch unasked, so for it this is only a note.",
     sources: &["https://github.com/Dao-AILab/flash-attention#installation-and-features"],
-    check: |context| {
-        each_extension(context, |context, tied| {
-            unsupported(context, tied).or_else(|| without_code(&GPU_TOO_OLD, context, tied))
-        })
-    },
+    check: |context| each_extension(context, too_old),
     ..GPU_TOO_NEW
 };
 
-/// None where torch itself cannot run, which is then the root cause.
-fn gpus(context: &Context<'_>) -> Option<Vec<TargetGpu>> {
-    let runs = Judged::of(context)?.obstacles.is_empty();
-    runs.then(|| TargetGpu::all_of(context.machine, context.matrix))
+fn too_new(context: &Context<'_>, tied: &Tied<'_>) -> Option<Finding> {
+    without_code(&GPU_TOO_NEW, "a newer", context, tied)
+}
+
+fn too_old(context: &Context<'_>, tied: &Tied<'_>) -> Option<Finding> {
+    unsupported(context, tied).or_else(|| without_code(&GPU_TOO_OLD, "an older", context, tied))
 }
 
 fn unsupported(context: &Context<'_>, tied: &Tied<'_>) -> Option<Finding> {
     let lowest = tied.extension.lowest.as_ref()?;
-    let applies = lowest
-        .versions
-        .as_ref()
-        .is_none_or(|versions| versions.contains(&tied.package.release()));
-    let gpu = gpus(context)?
-        .into_iter()
-        .find(|gpu| applies && gpu.capability < lowest.capability)?;
+    let mut ranges = lowest.versions.iter();
+    let applies = ranges.all(|range| range.contains(&tied.package.release()));
+    (applies && !context.torch_cannot_run()).then_some(())?;
+    let mut gpus = context.gpus.iter();
+    let gpu = gpus.find(|gpu| gpu.capability < lowest.capability)?;
     let summary = format!(
         "{} needs a GPU of capability {} or later, and cannot run on {gpu}.",
-        tied.name(),
-        lowest.capability
+        tied.name, lowest.capability
     );
     let finding = match tied.extension.pinned_by_torch {
         true => GPU_TOO_OLD.info(summary),
         false => GPU_TOO_OLD.error(summary),
     };
-    Some(
-        tied.extension
-            .instead
-            .iter()
-            .fold(finding, Finding::with_advice)
-            .with_reinstall_helps(false),
-    )
+    let instead = tied.extension.instead.iter();
+    Some(instead.fold(finding.with_reinstall_helps(false), Finding::with_advice))
 }
 
-fn without_code(rule: &Rule, context: &Context<'_>, tied: &Tied<'_>) -> Option<Finding> {
+/// `which` release would have code: "a newer" or "an older".
+fn without_code(rule: &Rule, which: &str, context: &Context, tied: &Tied) -> Option<Finding> {
+    (!context.torch_cannot_run()).then_some(())?;
     let code = tied.package.code.known()?;
     let contents = Contents {
         cuda: tied.cuda,
         code: Some(code),
         cudnn: None,
     };
-    let gpus = gpus(context)?;
-    let (_, obstacles) = contents.examine(None, &gpus, context.matrix);
-    let obstacle = obstacles
-        .iter()
-        .find(|obstacle| obstacle.finding_id() == rule.id)?;
-    let release = if rule.id == GPU_TOO_NEW.id {
-        "a newer"
-    } else {
-        "an older"
-    };
-    let finding = rule
-        .error(format!(
-            "{} {obstacle}. torch itself is not affected.",
-            tied.name()
-        ))
-        .with_evidence(format!("By its own files, it has code for {code}."));
-    Some(repair::by_plan_for(
-        context,
-        tied.package,
-        finding,
-        |finding| {
-            let advice = format!(
-                "Take {release} release of it, build it from source for this GPU, or uninstall it."
-            );
-            finding.with_advice(advice).with_reinstall_helps(true)
-        },
-    ))
+    let (_, obstacles) = contents.examine(None, &context.gpus, context.matrix);
+    let obstacle = obstacles.iter().find(|it| it.finding_id() == rule.id)?;
+    let summary = format!("{} {obstacle}. torch itself is not affected.", tied.name);
+    let evidence = format!("By its own files, it has code for {code}.");
+    let advice =
+        format!("Take {which} release of it, build it from source for this GPU, or uninstall it.");
+    let finding = rule.error(summary).with_evidence(evidence);
+    let by_hand = |finding: Finding| finding.with_repair(&advice, []);
+    Some(repair::by_plan_for(context, tied.package, finding, by_hand))
 }
 
 #[cfg(test)]

@@ -1,18 +1,15 @@
 use super::{each_framework, fault};
-use crate::base::id;
-use crate::check::{Context, Rule};
+use crate::check::prelude::*;
 use crate::compat::Installed;
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::COMPANION_VERSION_MISMATCH,
-    class: Class::Environment,
     title: "jax, jaxlib and the CUDA plugin are of different releases",
     explanation: "JAX is four packages, and a plain `pip install -U jax` moves only two of them. It then passes \
         over the old plugin and runs on the CPU, or fails in it. Install jax with its CUDA extra, as the plan does.",
     sources: &["https://docs.jax.dev/en/latest/installation.html"],
-    hides: &[],
     check: |context| each_framework(context, check),
+    ..Rule::USUAL
 };
 
 fn check(_: &Context<'_>, installed: &Installed<'_>) -> Option<Finding> {

@@ -1,15 +1,11 @@
-use super::{each_framework, may_be_incidental, unfit};
-use crate::base::id;
-use crate::base::text::list;
-use crate::check::{Context, Rule};
+use super::{each_framework, if_wanted, may_be_incidental, unfit};
+use crate::check::prelude::*;
 use crate::compat::Installed;
-use crate::machine::{LibraryName, Machine, Origin, Package};
+use crate::machine::{Library, LibraryName, Origin};
 use crate::matrix::TORCH;
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::CUDA_LIBRARY_MISSING,
-    class: Class::Environment,
     title: "TensorFlow, JAX, ONNX Runtime or CuPy has no CUDA or cuDNN to load",
     explanation: "Unlike torch, these bring CUDA and cuDNN only when installed with an extra, and their older \
         releases never do. No copy of the right major version was found, in the environment or on the system, so \
@@ -20,8 +16,8 @@ pub(super) const RULE: Rule = Rule {
         "https://www.tensorflow.org/install/pip",
         "https://onnxruntime.ai/docs/execution-providers/CUDA-ExecutionProvider.html",
     ],
-    hides: &[],
     check: |context| each_framework(context, check),
+    ..Rule::USUAL
 };
 
 fn check(context: &Context<'_>, installed: &Installed<'_>) -> Option<Finding> {
@@ -35,21 +31,21 @@ fn check(context: &Context<'_>, installed: &Installed<'_>) -> Option<Finding> {
     }
     let cuda = u64::from(release.cuda?.major);
     let cudnn = release.cudnn.as_ref().map(|cudnn| cudnn.0.major);
-    let missing = [
-        (!has(machine, installed, LibraryName::Cudart, cuda)).then(|| format!("CUDA {cuda}")),
-        cudnn
-            .filter(|major| !has(machine, installed, LibraryName::Cudnn, *major))
-            .map(|major| format!("cuDNN {major}")),
+    let needs = [
+        ("CUDA", LibraryName::Cudart, Some(cuda)),
+        ("cuDNN", LibraryName::Cudnn, cudnn),
     ];
-    let missing =
-        Some(list(missing.into_iter().flatten(), "and")).filter(|names| !names.is_empty())?;
+    let missing = needs.into_iter().filter_map(|(title, name, major)| {
+        let major = major.filter(|major| !has(context, installed, name, *major))?;
+        Some(format!("{title} {major}"))
+    });
+    let missing = Some(list(missing, "and")).filter(|names| !names.is_empty())?;
     let (name, package) = (installed.name(), &installed.framework.name);
     let system_was_searched = machine.origin != Origin::Described || machine.host.os_name.is_some();
     let summary = format!("{name} cannot use the GPU without {missing}, which");
     if may_be_incidental(installed) {
         let note = RULE.info(format!("{summary} could not be found."));
-        let advice = format!("If it should use the GPU, run `envcheck install {package}`.");
-        return Some(note.with_advice(advice).with_reinstall_helps(true));
+        return Some(if_wanted(note, installed.framework));
     }
     let finding = if system_was_searched {
         RULE.error(format!(
@@ -71,7 +67,7 @@ fn check(context: &Context<'_>, installed: &Installed<'_>) -> Option<Finding> {
 }
 
 /// As a file that the probe found, as a package, or inside a torch that lends it.
-fn has(machine: &Machine, installed: &Installed<'_>, name: LibraryName, major: u64) -> bool {
+fn has(context: &Context<'_>, installed: &Installed<'_>, name: LibraryName, major: u64) -> bool {
     let packages: &[&str] = match name {
         LibraryName::Cudnn => &["nvidia-cudnn", "cudnn", "libcudnn"],
         _ => &["nvidia-cuda-runtime", "cuda-cudart", "cudatoolkit"],
@@ -80,26 +76,15 @@ fn has(machine: &Machine, installed: &Installed<'_>, name: LibraryName, major: u
         packages.iter().any(|start| package.name.starts_with(start))
             && package.version.release().first() == Some(&major)
     };
-    let mut copies = machine.libraries.iter().filter(|copy| copy.name == name);
-    let torch = installed
-        .env
-        .package(TORCH)
-        .filter(|_| installed.framework.borrows_from_torch);
+    let is_it = |copy: &Library| copy.version.iter().all(|own| own.0.major == major);
     let lends = |torch: &Package| {
-        torch.cuda.get().map(|cuda| cuda.major) == installed.cuda().map(|cuda| cuda.major)
-            && (name != LibraryName::Cudnn
-                || torch
-                    .cudnn
-                    .as_ref()
-                    .is_none_or(|cudnn| cudnn.0.major == major))
+        installed.framework.borrows_from_torch
+            && torch.cuda.get().map(|cuda| cuda.major) == installed.cuda().map(|cuda| cuda.major)
+            && (name != LibraryName::Cudnn || torch.cudnn.iter().all(|own| own.0.major == major))
     };
     installed.env.packages.iter().any(provides)
-        || copies.any(|copy| {
-            copy.version
-                .as_ref()
-                .is_none_or(|version| version.0.major == major)
-        })
-        || torch.is_some_and(lends)
+        || context.copies(name).any(is_it)
+        || installed.env.package(TORCH).is_some_and(lends)
 }
 
 #[cfg(test)]

@@ -14,15 +14,12 @@ mod overwritten;
 mod sample;
 mod unfit;
 
-use super::{Context, Rule};
-use crate::base::id;
 use crate::base::version::CudaVersion;
+use crate::check::prelude::*;
 use crate::compat::Installed;
-use crate::machine::{Package, PythonEnv};
 use crate::matrix::{Family, Kind, TORCH};
-use crate::report::{Class, Finding};
 
-pub(crate) use unfit::is_judged;
+pub(super) use unfit::is_judged;
 
 pub(super) const RULES: &[Rule] = &[
     overwritten::RULE,
@@ -44,14 +41,12 @@ pub(super) const RULES: &[Rule] = &[
 /// The resolver finds this one.
 const CLASH: Rule = Rule {
     id: id::FRAMEWORK_CLASH,
-    class: Class::Environment,
     title: "Two frameworks cannot be in one environment",
     explanation: "Each would run here alone, but they need different versions of a package that they share, or \
         NVIDIA's wheels for two CUDAs, which write the same files. The finding names the package. Leave a version \
         open, let an installed framework change too, or give each its own environment.",
     sources: &["https://pip.pypa.io/en/stable/topics/dependency-resolution/"],
-    hides: &[],
-    check: |_| Vec::new(),
+    ..Rule::USUAL
 };
 
 /// Applies a rule to each installed framework.
@@ -59,11 +54,8 @@ fn each_framework(
     context: &Context<'_>,
     check: impl Fn(&Context<'_>, &Installed<'_>) -> Option<Finding>,
 ) -> Vec<Finding> {
-    let installed = Installed::all_in(context.machine, context.matrix);
-    installed
-        .iter()
-        .filter_map(|one| Some(check(context, one)?.about(&one.core.name)))
-        .collect()
+    let judge = |one: &Installed<'_>| Some(check(context, one)?.about(&one.core.name));
+    context.frameworks().iter().filter_map(judge).collect()
 }
 
 /// Beside torch, TensorFlow is often a mere dependency. Its only wheel for Linux has CUDA, so
@@ -74,16 +66,23 @@ fn may_be_incidental(installed: &Installed<'_>) -> bool {
 
 /// A finding that the framework cannot use the GPU, which a plan for it fixes.
 fn fault(rule: &Rule, installed: &Installed<'_>, summary: impl AsRef<str>) -> Finding {
-    let finding = if may_be_incidental(installed) {
-        rule.warning(summary)
-    } else {
-        rule.error(summary)
+    let finding = match may_be_incidental(installed) {
+        true => rule.warning(summary),
+        false => rule.error(summary),
     };
     finding.fixed_by_plan_for(installed.framework)
 }
 
+/// For a framework that is probably a mere dependency.
+fn if_wanted(note: Finding, Family { name, .. }: &Family) -> Finding {
+    let advice = format!("If it should use the GPU, run `envcheck install {name}`.");
+    note.with_advice(advice).with_reinstall_helps(true)
+}
+
 /// An installed extension, and the CUDA build of torch beside it.
 struct Tied<'a> {
+    /// `xformers 0.0.28`.
+    name: String,
     extension: &'a Family,
     package: &'a Package,
     torch: &'a Package,
@@ -101,11 +100,13 @@ fn each_extension(
     };
     let judge = |package: &Package| {
         let is_imported = std::ptr::eq(env.package(&package.name)?, package);
+        let family = context
+            .matrix
+            .family_of_kind(&package.name, Kind::Extension)?;
         let tied = Tied {
-            extension: context
-                .matrix
-                .family_of_kind(&package.name, Kind::Extension)
-                .filter(|family| is_imported && (family.is_read() || family.pinned_by_torch))?,
+            name: format!("{} {}", package.name, package.version),
+            extension: Some(family)
+                .filter(|it| is_imported && (it.is_read() || it.pinned_by_torch))?,
             package,
             torch,
             cuda: torch.cuda.get()?,
@@ -114,10 +115,4 @@ fn each_extension(
         Some(check(context, &tied)?.about(&package.name))
     };
     env.packages.iter().filter_map(judge).collect()
-}
-
-impl Tied<'_> {
-    fn name(&self) -> String {
-        format!("{} {}", self.package.name, self.package.version)
-    }
 }

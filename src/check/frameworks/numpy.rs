@@ -1,19 +1,16 @@
 use super::each_framework;
-use crate::base::id;
 use crate::base::version::overlap;
-use crate::check::{Context, Rule};
+use crate::check::prelude::*;
 use crate::compat::Installed;
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::NUMPY_ABI_MISMATCH,
-    class: Class::Environment,
     title: "TensorFlow, ONNX Runtime or CuPy was built for an older NumPy than the one installed",
     explanation: "A release that was built against NumPy 1 cannot be imported beside NumPy 2, and the metadata of \
         many, such as TensorFlow 2.10, does not say so. The plan keeps the release and takes NumPy back.",
     sources: &["https://numpy.org/doc/stable/user/troubleshooting-importerror.html"],
-    hides: &[],
     check: |context| each_framework(context, check),
+    ..Rule::USUAL
 };
 
 fn check(_: &Context<'_>, installed: &Installed<'_>) -> Option<Finding> {

@@ -1,13 +1,9 @@
 use super::each_framework;
-use crate::base::id;
-use crate::base::text::list;
-use crate::check::{Context, Rule};
+use crate::check::prelude::*;
 use crate::compat::{Backend, Installed};
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::FRAMEWORK_OVERWRITTEN,
-    class: Class::Environment,
     title: "Two builds of one framework are installed over each other",
     explanation: "onnxruntime and onnxruntime-gpu write the same folder, as do tensorflow and tensorflow-cpu, and \
         any two packages of CuPy. pip allows it, and the last one wins: often the CPU build, brought in by some \
@@ -18,19 +14,15 @@ pub(super) const RULE: Rule = Rule {
         "https://github.com/microsoft/onnxruntime/issues/26996",
         "https://docs.cupy.dev/en/stable/install.html",
     ],
-    hides: &[],
     check: |context| each_framework(context, check),
+    ..Rule::USUAL
 };
 
 fn check(_: &Context<'_>, installed: &Installed<'_>) -> Option<Finding> {
     let (name, own) = (installed.name(), &installed.core.name);
     let rivals = installed.rivals();
-    let names = list(
-        rivals
-            .iter()
-            .map(|rival| format!("{} {}", rival.name, rival.version)),
-        "and",
-    );
+    let name_of = |rival: &&Package| format!("{} {}", rival.name, rival.version);
+    let names = list(rivals.iter().map(name_of), "and");
     let finding = match installed.is_overwritten() {
         Some(true) if rivals.is_empty() => RULE.error(format!(
             "Files of {name} are gone, as happens when another build of {} is uninstalled.",
@@ -45,18 +37,10 @@ fn check(_: &Context<'_>, installed: &Installed<'_>) -> Option<Finding> {
             "{name} shares its folder with {names}. Python imports whichever was installed last, which may not use the GPU."
         )),
     };
-    let all = list(
-        [own]
-            .into_iter()
-            .chain(rivals.iter().map(|rival| &rival.name)),
-        "and",
-    );
-    let advice = format!("Uninstall {all}, then install {own} again.");
-    Some(
-        finding
-            .with_advice(advice)
-            .fixed_by_plan_for(installed.framework),
-    )
+    let all = [installed.core].into_iter().chain(rivals);
+    let all = list(all.map(|package| &package.name), "and");
+    let finding = finding.with_advice(format!("Uninstall {all}, then install {own} again."));
+    Some(finding.fixed_by_plan_for(installed.framework))
 }
 
 #[cfg(test)]

@@ -1,28 +1,20 @@
 //! The four ways in which `compat` finds an installed framework unfit for the GPU or the driver.
 
 use super::{each_framework, fault};
-use crate::base::id;
 use crate::base::version::GpuCode;
-use crate::check::{Context, Rule};
-use crate::compat::{Contents, Fit, Installed, Obstacle, TargetDriver, TargetGpu};
-use crate::report::{Class, Finding};
+use crate::check::prelude::*;
+use crate::compat::{Contents, Fit, Installed, Obstacle};
 
 pub(super) const GPU_TOO_NEW: Rule = Rule {
     id: id::GPU_TOO_NEW_FOR_BUILD,
     title: "TensorFlow, JAX, ONNX Runtime or CuPy is older than the GPU",
     explanation: "The installed release has no code for the GPU: an error. Or it has only PTX that is reported to fail there, as \
      TensorFlow's does on the RTX 50 series: a warning. The plan takes a release that has code for it.",
-    check: |context| {
-        each_framework(context, |context, installed| {
-            obstructed(&GPU_TOO_NEW, context, installed)
-                .or_else(|| reported_to_fail(context, installed))
-        })
-    },
-    class: Class::Environment,
+    check: |context| each_framework(context, too_new),
     sources: &[
         "https://docs.nvidia.com/deploy/cuda-compatibility/minor-version-compatibility.html",
     ],
-    hides: &[],
+    ..Rule::USUAL
 };
 
 pub(super) const GPU_TOO_OLD: Rule = Rule {
@@ -30,11 +22,7 @@ pub(super) const GPU_TOO_OLD: Rule = Rule {
     title: "TensorFlow, JAX, ONNX Runtime or CuPy has dropped the GPU",
     explanation: "Builds for CUDA 13 have no code for Volta and older. Builds for CUDA 12 do, but their extras take the newest \
      cuDNN, and that has dropped them too, so convolutions fail. The plan takes a build, and a cuDNN, that have not.",
-    check: |context| {
-        each_framework(context, |context, one| {
-            obstructed(&GPU_TOO_OLD, context, one)
-        })
-    },
+    check: |context| each_obstructed(&GPU_TOO_OLD, context),
     ..GPU_TOO_NEW
 };
 
@@ -43,11 +31,7 @@ pub(super) const DRIVER_TOO_OLD: Rule = Rule {
     title: "The driver is too old for the CUDA of TensorFlow, JAX, ONNX Runtime or CuPy",
     explanation: "The installed package or plugin is for a later major version of CUDA than the driver serves, and most of these \
      frameworks then fall back to the CPU. Update the driver, or run the plan, which takes the build for this one.",
-    check: |context| {
-        each_framework(context, |context, one| {
-            obstructed(&DRIVER_TOO_OLD, context, one)
-        })
-    },
+    check: |context| each_obstructed(&DRIVER_TOO_OLD, context),
     ..GPU_TOO_NEW
 };
 
@@ -55,11 +39,7 @@ pub(super) const PTX_TOO_NEW: Rule = Rule {
     id: id::PTX_TOO_NEW_FOR_DRIVER,
     title: "TensorFlow, JAX, ONNX Runtime or CuPy has only PTX for the GPU, and the driver cannot compile it",
     explanation: "A driver compiles only the PTX of its own CUDA version or an older one. Update the driver, or run the plan.",
-    check: |context| {
-        each_framework(context, |context, one| {
-            obstructed(&PTX_TOO_NEW, context, one)
-        })
-    },
+    check: |context| each_obstructed(&PTX_TOO_NEW, context),
     ..GPU_TOO_NEW
 };
 
@@ -70,7 +50,6 @@ fn code<'a>(installed: &'a Installed<'_>) -> Option<&'a GpuCode> {
 }
 
 fn examine(context: &Context<'_>, installed: &Installed<'_>) -> Option<(Fit, Vec<Obstacle>)> {
-    let Context { machine, matrix } = *context;
     let cudnn = installed.cudnn();
     let contents = Contents {
         cuda: installed
@@ -79,20 +58,21 @@ fn examine(context: &Context<'_>, installed: &Installed<'_>) -> Option<(Fit, Vec
         code: code(installed),
         cudnn: cudnn.as_ref(),
     };
-    Some(contents.examine_on(machine, matrix))
+    Some(contents.examine_on(context.machine, context.matrix))
 }
 
 /// Whether enough is known of it and of the machine that no finding means that it fits.
-pub(crate) fn is_judged(context: &Context<'_>, installed: &Installed<'_>) -> bool {
-    let Context { machine, matrix } = *context;
-    code(installed).is_some()
-        && TargetDriver::of(machine, matrix).is_some()
-        && !TargetGpu::all_of(machine, matrix).is_empty()
+pub(in crate::check) fn is_judged(context: &Context<'_>, installed: &Installed<'_>) -> bool {
+    code(installed).is_some() && context.driver.is_some() && !context.gpus.is_empty()
 }
 
 /// Whether one of these rules finds that it cannot run, which makes its other faults moot.
 pub(super) fn is_obstructed(context: &Context<'_>, installed: &Installed<'_>) -> bool {
     examine(context, installed).is_none_or(|(_, obstacles)| !obstacles.is_empty())
+}
+
+fn each_obstructed(rule: &Rule, context: &Context<'_>) -> Vec<Finding> {
+    each_framework(context, |context, one| obstructed(rule, context, one))
 }
 
 fn obstructed(rule: &Rule, context: &Context<'_>, installed: &Installed<'_>) -> Option<Finding> {
@@ -101,41 +81,29 @@ fn obstructed(rule: &Rule, context: &Context<'_>, installed: &Installed<'_>) -> 
         .iter()
         .find(|obstacle| obstacle.finding_id() == rule.id)?;
     let (name, major) = (installed.name(), installed.cuda()?.major);
-    let finding = fault(
-        rule,
-        installed,
-        format!("{name} is built for CUDA {major} and {obstacle}."),
-    );
+    let summary = format!("{name} is built for CUDA {major} and {obstacle}.");
     let evidence = match obstacle {
         Obstacle::Driver { .. } | Obstacle::Ptx { .. } => {
-            TargetDriver::of(context.machine, context.matrix)
-                .map(|driver| format!("This is {driver}."))
+            context.driver.as_ref().map(|it| format!("This is {it}."))
         }
         Obstacle::Cudnn { .. } => installed
             .cudnn_wheel()
             .map(|wheel| format!("{} {} is installed.", wheel.name, wheel.version)),
         _ => code(installed).map(|code| format!("It has code for {code}.")),
     };
-    Some(evidence.iter().fold(finding, Finding::with_evidence))
+    Some(fault(rule, installed, summary).with_all_evidence(evidence))
 }
 
-fn reported_to_fail(context: &Context<'_>, installed: &Installed<'_>) -> Option<Finding> {
-    let release = installed
-        .release
-        .filter(|_| !is_obstructed(context, installed))?;
-    let gpu = examine(context, installed)?
-        .0
-        .ptx_only
-        .filter(|gpu| release.details.fails_on.contains(&gpu.capability))?;
-    let summary = format!(
-        "{} has only PTX for {gpu}, and is reported to fail there.",
-        installed.name()
-    );
-    Some(
-        GPU_TOO_NEW
-            .warning(summary)
-            .fixed_by_plan_for(installed.framework),
-    )
+fn too_new(context: &Context<'_>, installed: &Installed<'_>) -> Option<Finding> {
+    let (fit, obstacles) = examine(context, installed)?;
+    if !obstacles.is_empty() {
+        return obstructed(&GPU_TOO_NEW, context, installed);
+    }
+    let (name, reports) = (installed.name(), &installed.release?.details.fails_on);
+    let gpu = fit.ptx_only.filter(|it| reports.contains(&it.capability))?;
+    let summary = format!("{name} has only PTX for {gpu}, and is reported to fail there.");
+    let finding = GPU_TOO_NEW.warning(summary);
+    Some(finding.fixed_by_plan_for(installed.framework))
 }
 
 #[cfg(test)]

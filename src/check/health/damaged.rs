@@ -1,11 +1,9 @@
 //! The findings of `package-damaged` for files that differ from the installer's list.
 
 use super::remedy;
-use crate::base::text::list;
-use crate::check::{Context, Rule};
-use crate::machine::PythonEnv;
+use crate::check::libraries::not_found;
+use crate::check::prelude::*;
 use crate::machine::health::{Damaged, Harm, Health};
-use crate::report::Finding;
 
 pub(in crate::check) fn findings(rule: &Rule, context: &Context<'_>) -> Vec<Finding> {
     let Some((env, health)) = context.health() else {
@@ -31,12 +29,7 @@ pub(in crate::check) fn findings(rule: &Rule, context: &Context<'_>) -> Vec<Find
 }
 
 fn has_own_rule(env: &PythonEnv, damaged: &Damaged) -> bool {
-    let missing = env
-        .loading
-        .known()
-        .into_iter()
-        .flat_map(|loading| &loading.missing);
-    let is_not_found = |path: &String| missing.clone().any(|it| path.ends_with(&it.file));
+    let is_not_found = |path: &String| not_found(env).iter().any(|it| path.ends_with(&it.file));
     let is_known = env.package(&damaged.package.name).is_some_and(|package| {
         package.damage.is_some()
             || package
@@ -72,22 +65,12 @@ fn described(rule: &Rule, damaged: &Damaged, health: &Health) -> Finding {
         (_, Harm::None) => "Nothing is known to need them.".to_owned(),
     };
     let faults = list(faults.into_iter().flatten(), "and");
-    let finding = rule.about(
-        package,
-        *harm,
-        format!("{package} is incomplete: {faults}. {effect}"),
-    );
-    with_leftovers(
-        damaged.files.iter().fold(finding, Finding::with_evidence),
-        health,
-    )
+    let summary = format!("{package} is incomplete: {faults}. {effect}");
+    let finding = rule.about(package, *harm, summary);
+    with_leftovers(finding.with_all_evidence(&damaged.files), health)
 }
 
 fn with_leftovers(finding: Finding, health: &Health) -> Finding {
-    match health.leftovers.first() {
-        Some(first) => finding.with_evidence(format!(
-            "An install was interrupted here, and left {first}."
-        )),
-        None => finding,
-    }
+    let left = |first| format!("An install was interrupted here, and left {first}.");
+    finding.with_all_evidence(health.leftovers.first().map(left))
 }

@@ -1,24 +1,21 @@
 //! A package whose binaries have no code for the GPU.
 
-use super::remedy;
-use crate::base::id;
+use super::{each_fault, remedy};
 use crate::base::version::Reach;
-use crate::check::{Context, Judged, Rule};
+use crate::check::prelude::*;
 use crate::compat::{TargetGpu, code_fit};
 use crate::machine::health::{Harm, Kernels};
-use crate::report::{Class, Finding};
 
 pub(super) const TOO_NEW: Rule = Rule {
     id: id::GPU_TOO_NEW_FOR_BUILD,
-    class: Class::Environment,
     title: "Any package's binaries are older than the GPU",
     explanation: "None of its binaries has machine code or PTX for this GPU, so its kernels fail with \"no kernel \
         image is available\". This is common for an extension that was compiled on another computer. It is a \
         note where all its kernels are for special targets such as sm_90a, since those are often optional. Take \
         another release, or compile it for this GPU.",
     sources: &["https://docs.nvidia.com/cuda/blackwell-compatibility-guide"],
-    hides: &[],
     check: |context| check(&TOO_NEW, context),
+    ..Rule::USUAL
 };
 
 pub(super) const TOO_OLD: Rule = Rule {
@@ -29,19 +26,11 @@ pub(super) const TOO_OLD: Rule = Rule {
 };
 
 fn check(rule: &Rule, context: &Context<'_>) -> Vec<Finding> {
-    let Context { machine, matrix } = *context;
-    let judged = Judged::of(context);
-    let torch_runs = judged
-        .as_ref()
-        .is_none_or(|torch| torch.obstacles.is_empty());
-    let Some((env, health)) = context.health().filter(|_| torch_runs) else {
-        return Vec::new();
-    };
-    let gpus = TargetGpu::all_of(machine, matrix);
-    let cuda = judged.map(|torch| torch.cuda);
-    let finding = |Kernels { package, code }: &Kernels| {
-        let is_unserved = |gpu: &&TargetGpu| code_fit(code, cuda, gpu.capability, matrix).is_none();
-        let gpu = gpus.iter().find(is_unserved)?;
+    let finding = |context: &Context<'_>, env: &PythonEnv, Kernels { package, code }: &Kernels| {
+        (!context.torch_cannot_run()).then_some(())?;
+        let cuda = context.torch().map(|torch| torch.cuda);
+        let fit = |gpu: &TargetGpu| code_fit(code, cuda, gpu.capability, context.matrix);
+        let gpu = context.gpus.iter().find(|gpu| fit(gpu).is_none())?;
         let mut targets = code.sass.iter().chain(&code.ptx);
         let is_too_new = targets
             .clone()
@@ -56,5 +45,5 @@ fn check(rule: &Rule, context: &Context<'_>) -> Vec<Finding> {
             _ => remedy::replace(context, env, package, finding),
         })
     };
-    health.kernels.iter().filter_map(finding).collect()
+    each_fault(context, |health| &health.kernels, finding)
 }

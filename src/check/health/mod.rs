@@ -14,12 +14,8 @@ mod tests;
 mod unloadable;
 pub(super) mod unreadable;
 
-pub(crate) use remedy::use_mirror;
-
-use super::{Context, Rule};
-use crate::machine::PythonEnv;
+use crate::check::prelude::*;
 use crate::machine::health::{Harm, Health, Owner};
-use crate::report::Finding;
 
 pub(super) const RULES: &[Rule] = &[
     numpy::RULE,
@@ -33,11 +29,17 @@ pub(super) const RULES: &[Rule] = &[
     leftovers::RULE,
 ];
 
-impl<'a> Context<'a> {
-    pub(super) fn health(&self) -> Option<(&'a PythonEnv, &'a Health)> {
-        let env = self.machine.python.known()?;
-        Some((env, env.health.as_ref()?))
-    }
+/// Applies a rule to each fault of one `kind`.
+fn each_fault<T>(
+    context: &Context<'_>,
+    kind: fn(&Health) -> &[T],
+    check: impl Fn(&Context<'_>, &PythonEnv, &T) -> Option<Finding>,
+) -> Vec<Finding> {
+    let Some((env, health)) = context.health() else {
+        return Vec::new();
+    };
+    let faults = kind(health).iter();
+    faults.filter_map(|it| check(context, env, it)).collect()
 }
 
 impl Rule {
@@ -69,8 +71,8 @@ pub(super) fn news(mut findings: Vec<Finding>, earlier: &[Finding]) -> Vec<Findi
 }
 
 /// Whatever is built on a damaged torch fails for that reason.
-fn is_torch_damaged(health: &Health) -> bool {
+fn is_torch_damaged(env: &PythonEnv) -> bool {
     let is_part = |name: &str| name == "torch" || name.starts_with("nvidia-");
-    let mut damaged = health.damaged.iter();
+    let mut damaged = env.health.iter().flat_map(|health| &health.damaged);
     damaged.any(|one| one.harm == Harm::Stops && is_part(&one.package.name))
 }

@@ -1,14 +1,12 @@
 //! Commands that repair one package, and leave torch as it is.
 
 use crate::base::version::CudaVersion;
-use crate::check::Context;
-use crate::check::installed::repair;
+use crate::check::prelude::*;
+use crate::check::repair;
 use crate::compat::installed::published;
-use crate::machine::PythonEnv;
 use crate::machine::health::{Damaged, Owner, Provenance};
 use crate::matrix::Mirror;
 use crate::plan::{Action, Install, WheelSource};
-use crate::report::{Finding, Step};
 
 /// Installs `words`, and keeps the installer from replacing torch to suit them.
 pub(super) fn install(env: &PythonEnv, words: &[&str]) -> Step {
@@ -22,49 +20,35 @@ pub(super) fn install(env: &PythonEnv, words: &[&str]) -> Step {
 /// Installs with conda where the package that is concerned is conda's.
 pub(super) fn satisfy(env: &PythonEnv, concerned: &Owner, requirements: &[&str]) -> Step {
     match concerned.source {
-        Provenance::Conda => repair::conda(env, requirements.iter().map(ToString::to_string)),
+        Provenance::Conda => repair::conda(env, requirements),
         _ => install(env, requirements),
     }
 }
 
 /// Writes the same release again. None where its origin is not known.
 pub(super) fn reinstall(context: &Context<'_>, env: &PythonEnv, damaged: &Damaged) -> Option<Step> {
-    let Owner {
-        name,
-        version,
-        source,
-        conda,
-    } = &damaged.package;
+    let owner @ Owner { name, version, .. } = &damaged.package;
     let known = env.package(name);
-    match source {
-        Provenance::Conda if known.is_some_and(|known| known.conda.is_some()) => {
-            return Some(repair::reinstall(env, known?));
-        }
+    match owner.source {
         Provenance::Conda => {
-            return Some(repair::conda(
-                env,
-                ["--force-reinstall".to_owned(), conda.clone()?],
-            ));
+            return match known.filter(|known| known.conda.is_some()) {
+                Some(known) => Some(repair::reinstall(env, known)),
+                None => Some(repair::conda(
+                    env,
+                    ["--force-reinstall", owner.conda.as_ref()?],
+                )),
+            };
         }
         Provenance::Elsewhere => return None,
         Provenance::Index | Provenance::Compiled | Provenance::IndexOrCompiled => {}
     }
     // Without a record, the version is that of version.py, which has the variant on PyPI too.
-    let is_pypis = known
-        .filter(|_| damaged.lacks_record)
-        .is_some_and(|package| {
-            let torch = env
-                .package("torch")
-                .filter(|torch| torch.cuda.get() == package.cuda.get());
-            let build = torch.and_then(|torch| {
-                torch.cuda.get().and(published(
-                    torch,
-                    context.machine.host.platform(),
-                    context.matrix,
-                ))
-            });
-            build.is_some_and(|build| !build.pypi_pythons.is_empty())
-        });
+    let record = || {
+        let (torch, cuda) = (env.package("torch")?, known?.cuda.get()?);
+        let build = published(torch, context.machine.host.platform(), context.matrix);
+        build.filter(|_| torch.cuda.get() == Some(cuda))
+    };
+    let is_pypis = damaged.lacks_record && record().is_some_and(|it| !it.pypi_pythons.is_empty());
     // pip refuses to remove a package that has no list of its files.
     let force = match damaged.lacks_record && !repair::uses_uv(env) {
         true => "--ignore-installed",
@@ -83,7 +67,7 @@ pub(super) fn reinstall(context: &Context<'_>, env: &PythonEnv, damaged: &Damage
         }
         _ => return None,
     }
-    if *source == Provenance::Compiled {
+    if owner.source == Provenance::Compiled {
         words.push("--no-build-isolation".to_owned());
     }
     Some(repair::site(env).step(Action::Install(Install {
@@ -119,19 +103,15 @@ fn by_trial(env: &PythonEnv, package: &Owner, finding: Finding) -> Finding {
     };
     let compile = |finding: Finding, text: &str| {
         let same = format!("{name}=={version}");
-        let options = [
-            "--force-reinstall",
-            "--no-deps",
-            "--no-build-isolation",
-            "--no-cache-dir",
-        ];
-        let words = options.into_iter().chain(["--no-binary", name, &same]);
-        finding.with_commands(text, [repair::install(env, words.map(String::from))])
+        finding.with_commands(
+            text,
+            [repair::compile_again(env, &["--no-binary", name, &same])],
+        )
     };
     let finding = match package.source {
         Provenance::Conda => finding.with_commands(
             "Let conda pick another release:",
-            [repair::conda(env, [other.clone()])],
+            [repair::conda(env, [&other])],
         ),
         _ if version.is_local() || package.source == Provenance::Elsewhere => finding.with_advice(format!(
             "{name} did not come from PyPI. Get a build for this environment from where you had it, or compile it again."
@@ -141,30 +121,5 @@ fn by_trial(env: &PythonEnv, package: &Owner, finding: Finding) -> Finding {
         _ => take_another(finding),
     };
     let removal = (package.source != Provenance::Conda).then(|| repair::uninstall(env, name));
-    finding
-        .with_commands("If you do not need it, remove it.", removal)
-        .with_reinstall_helps(true)
-}
-
-/// Points the findings' commands at the user's mirror of PyTorch's index.
-pub(crate) fn use_mirror(findings: &mut [Finding], mirror: &Mirror) {
-    let official = format!("{}/", Mirror::default().base());
-    let advice = findings.iter_mut().flat_map(|finding| &mut finding.advice);
-    for step in advice.flat_map(|advice| &mut advice.steps) {
-        *step = step.changed_install(|install| {
-            for source in &mut install.sources {
-                if let Some(url) = source
-                    .url()
-                    .and_then(|url| url.strip_prefix(&official))
-                    .map(|variant| mirror.url(variant))
-                {
-                    *source = if mirror.is_flat() {
-                        WheelSource::Links(url)
-                    } else {
-                        WheelSource::Index(url)
-                    };
-                }
-            }
-        });
-    }
+    finding.with_repair("If you do not need it, remove it.", removal)
 }

@@ -1,25 +1,23 @@
+use std::collections::BTreeMap;
+
 use pep440_rs::Operator;
 
 use super::remedy;
-use crate::base::id;
 use crate::base::spec::Spec;
 use crate::base::version::series_of;
-use crate::check::{Context, Rule};
-use crate::machine::PythonEnv;
+use crate::check::prelude::*;
 use crate::machine::health::{Harm, Owner, Unmet};
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::REQUIREMENT_UNMET,
-    class: Class::Environment,
     title: "A GPU package requires something that is missing, or has another version",
     explanation: "These are what `pip check` reports, for the GPU packages. It is an error where the package's \
         own source shows that its import fails: it imports the missing module, or a name that the installed version \
         lacks. A package that is missing or too old, with no such proof, is a warning. Any other version is only a \
         note, since most such pins harm nothing. Install what is required; torch can stay.",
     sources: &["https://pip.pypa.io/en/stable/cli/pip_check/"],
-    hides: &[],
     check,
+    ..Rule::USUAL
 };
 
 const MOST_SHOWN: usize = 5;
@@ -32,27 +30,22 @@ fn check(context: &Context<'_>) -> Vec<Finding> {
         let is_told = move |one: &&Unmet| harm(one) == wanted && !has_own_rule(env, one);
         health.unmet.iter().filter(is_told)
     };
-    let grave: Vec<&Unmet> = of_harm(Harm::Stops).chain(of_harm(Harm::Some)).collect();
-    let mut packages: Vec<&str> = grave.iter().map(|one| one.package.name.as_str()).collect();
-    packages.sort_unstable();
-    packages.dedup();
-    let of_package = |name: &str| {
-        let own = grave.iter().filter(|one| one.package.name == name);
-        finding(context, env, &own.copied().collect::<Vec<_>>())
-    };
+
+    let mut by_package: BTreeMap<&str, Vec<&Unmet>> = BTreeMap::new();
+    for one in of_harm(Harm::Stops).chain(of_harm(Harm::Some)) {
+        by_package.entry(&one.package.name).or_default().push(one);
+    }
     let stale: Vec<&Unmet> = of_harm(Harm::None).collect();
     let note = (!stale.is_empty()).then(|| {
         let note = RULE.info(
             "Some versions are outside the range that a package asks for. No harm was found.",
         );
         let lines = stale.iter().take(MOST_SHOWN).map(|one| statement(one));
-        lines.fold(note, Finding::with_evidence)
+        note.with_all_evidence(lines)
     });
-    packages
-        .into_iter()
-        .filter_map(of_package)
-        .chain(note)
-        .collect()
+    let of_package = |own: Vec<&Unmet>| finding(context, env, &own);
+    let grave = by_package.into_values().filter_map(of_package);
+    grave.chain(note).collect()
 }
 
 fn has_own_rule(env: &PythonEnv, unmet: &Unmet) -> bool {
@@ -102,18 +95,11 @@ fn harm(unmet: &Unmet) -> Harm {
 }
 
 fn statement(unmet: &Unmet) -> String {
-    let Unmet {
-        package,
-        requirement,
-        ..
-    } = unmet;
-    match &unmet.installed {
-        Some(installed) => format!(
-            "{package} requires {requirement}, and {} is installed.",
-            installed.version
-        ),
-        None => format!("{package} requires {requirement}, which is not installed."),
-    }
+    let state = match &unmet.installed {
+        Some(installed) => format!("and {} is installed", installed.version),
+        None => "which is not installed".to_owned(),
+    };
+    format!("{} requires {}, {state}.", unmet.package, unmet.requirement)
 }
 
 /// For the requirements of one package, the gravest first.
@@ -123,14 +109,11 @@ fn finding(context: &Context<'_>, env: &PythonEnv, all: &[&Unmet]) -> Option<Fin
         Some(failure) => format!("`import {}` fails.", failure.stops),
         None => "Some of its parts may fail.".to_owned(),
     };
-    let finding = RULE.about(
-        &first.package,
-        harm(first),
-        format!("{} {effect}", statement(first)),
-    );
+    let summary = format!("{} {effect}", statement(first));
+    let finding = RULE.about(&first.package, harm(first), summary);
     let proof = first.failure.iter().map(ToString::to_string);
     let others = others.iter().take(MOST_SHOWN).map(|one| statement(one));
-    let finding = proof.chain(others).fold(finding, Finding::with_evidence);
+    let finding = finding.with_all_evidence(proof.chain(others));
     let is_on_torch = |one: &&&Unmet| one.installed.as_ref().is_some_and(|it| it.name == "torch");
     if let Some(on_torch) = all.iter().find(is_on_torch) {
         let advice = format!(
@@ -142,9 +125,5 @@ fn finding(context: &Context<'_>, env: &PythonEnv, all: &[&Unmet]) -> Option<Fin
     let concerned = first.installed.as_ref().unwrap_or(&first.package);
     let requirements: Vec<&str> = all.iter().map(|one| one.requirement.as_str()).collect();
     let step = remedy::satisfy(env, concerned, &requirements);
-    Some(
-        finding
-            .with_commands("Install what it requires:", [step])
-            .with_reinstall_helps(true),
-    )
+    Some(finding.with_repair("Install what it requires:", [step]))
 }

@@ -201,6 +201,54 @@ fn a_requirement_is_an_error_only_where_an_import_needs_it() {
     with("sympy-1.13.1", newer).finds("requirement-unmet", Info);
 }
 
+fn on_cpu(requires: &[&str], module: &str) -> Trial {
+    let trial = Trial::venv();
+    let version = b"__version__ = '2.6.0+cpu'\ncuda = None\n";
+    trial.install(
+        "torch==2.6.0+cpu",
+        requires,
+        &[
+            ("torch/__init__.py", module.as_bytes()),
+            ("torch/version.py", version),
+        ],
+    );
+    trial
+}
+
+#[test]
+fn a_torch_that_the_plan_replaces_is_not_pinned_to_meet_its_requirements() {
+    let trial = on_cpu(&["sympy"], "import sympy\n");
+    let pins_old_torch = |report: crate::Report| {
+        assert!(report.plan.is_some());
+        let mut findings = report.findings.iter();
+        let unmet = findings.find(|it| it.id() == "requirement-unmet").unwrap();
+        let mut steps = unmet.advice.iter().flat_map(|advice| &advice.steps);
+        steps.any(|step| step.argv.contains(&"torch==2.6.0+cpu".to_owned()))
+    };
+    assert!(!pins_old_torch(trial.report()));
+    // `install` needs the command where the user keeps that torch.
+    let (matrix, request) = (crate::Matrix::embedded(), crate::Request::new());
+    let kept = crate::resolve::repair::check_with_every_fix(&trial.machine(), &matrix, &request);
+    assert!(pins_old_torch(kept));
+}
+
+#[test]
+fn a_repair_that_pins_torch_is_put_before_a_plan_that_replaces_it() {
+    let comes_first = |trial: Trial| {
+        let files: [(&str, &[u8]); 1] = [("timm/__init__.py", b"import torch, yaml\n")];
+        trial.install("timm==1.0.0", &["torch", "pyyaml"], &files);
+        let report = trial.report();
+        let mut findings = report.findings.iter();
+        let unmet = findings.find(|it| it.id() == "requirement-unmet").unwrap();
+        let mut words = unmet.advice[0].steps[0].argv.iter();
+        assert!(words.any(|word| word.starts_with("torch==2.6.0")));
+        let mut advice = unmet.advice.iter();
+        advice.any(|it| it.text.starts_with("Run the plan last"))
+    };
+    assert!(comes_first(on_cpu(&[], "a = 1\n")));
+    assert!(!comes_first(sound()));
+}
+
 #[test]
 fn another_build_of_a_project_meets_its_requirement() {
     let trial = sound();
@@ -240,6 +288,16 @@ fn a_name_that_another_package_lacks_stops_the_import() {
     ] {
         with(text).is_silent();
     }
+
+    let trial = sound();
+    let start = b"if old:\n    from . import shim\nfrom torch.nn import RMSNorm";
+    let shim = b"import torch.nn as nn\nnn.RMSNorm = None";
+    trial.install(
+        "user==1.0",
+        &["torch"],
+        &[("user/__init__.py", start), ("user/shim.py", shim)],
+    );
+    trial.is_silent();
 }
 
 #[test]

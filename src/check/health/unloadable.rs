@@ -1,23 +1,19 @@
 //! A binary that the loader would refuse, under the id of its cause.
 
-use super::{is_torch_damaged, remedy};
-use crate::base::id;
-use crate::check::{Context, Rule};
-use crate::machine::PythonEnv;
+use super::{each_fault, is_torch_damaged, remedy};
+use crate::check::prelude::*;
 use crate::machine::health::{Binary, Harm, Lack, Unloadable};
 use crate::machine::loading::component;
-use crate::report::{Class, Finding};
 
 pub(super) const OTHER_TORCH: Rule = Rule {
     id: id::EXTENSION_ABI_MISMATCH,
-    class: Class::Environment,
     title: "Any package's binary was built for another torch or CUDA",
     explanation: "envcheck replays the loader for every binary that links torch or CUDA. This one needs a symbol \
         that the installed libraries lack, or the libraries of another CUDA than torch's. It is a warning where the \
         package goes on without that binary. Take another release of the package, or compile it again.",
     sources: &["https://man7.org/linux/man-pages/man8/ld.so.8.html"],
-    hides: &[],
     check: |context| check(&OTHER_TORCH, context),
+    ..Rule::USUAL
 };
 
 pub(super) const CUDA_MISSING: Rule = Rule {
@@ -41,29 +37,19 @@ pub(super) const SYSTEM_MISSING: Rule = Rule {
 };
 
 fn check(rule: &Rule, context: &Context<'_>) -> Vec<Finding> {
-    let Some((env, health)) = context
-        .health()
-        .filter(|(_, health)| !is_torch_damaged(health))
-    else {
-        return Vec::new();
+    let own = |context: &Context<'_>, env: &PythonEnv, one: &Unloadable| {
+        // Beside a card, a torch without CUDA is the root cause. Without one, CUDA's libraries may stay away.
+        let has_cpu_torch = env.package("torch").is_some_and(|it| it.cuda.is_absent());
+        let is_told = match one.lack {
+            Lack::OfTorch | Lack::CudaLibrary if has_cpu_torch && context.has_card() => false,
+            Lack::CudnnPart => context.has_card(),
+            Lack::CudaLibrary => context.has_card() || one.harm == Harm::Stops,
+            _ => true,
+        };
+        (is_told && rule_for(one).id == rule.id && !is_torch_damaged(env))
+            .then(|| finding(context, env, one))
     };
-    // Beside a card, a torch without CUDA is the root cause. Without one, CUDA's libraries may stay away.
-    let has_cpu_torch = env
-        .package("torch")
-        .is_some_and(|torch| torch.cuda.is_absent());
-    let is_told = |one: &&Unloadable| match one.lack {
-        Lack::OfTorch | Lack::CudaLibrary if has_cpu_torch && context.has_card() => false,
-        Lack::CudnnPart => context.has_card(),
-        Lack::CudaLibrary => context.has_card() || one.harm == Harm::Stops,
-        _ => true,
-    };
-    let own = health
-        .unloadable
-        .iter()
-        .filter(|one| rule_for(one).id == rule.id);
-    own.filter(is_told)
-        .map(|one| finding(rule, context, env, one))
-        .collect()
+    each_fault(context, |health| &health.unloadable, own)
 }
 
 fn rule_for(unloadable: &Unloadable) -> &'static Rule {
@@ -75,19 +61,9 @@ fn rule_for(unloadable: &Unloadable) -> &'static Rule {
     }
 }
 
-fn finding(
-    rule: &Rule,
-    context: &Context<'_>,
-    env: &PythonEnv,
-    unloadable: &Unloadable,
-) -> Finding {
-    let Unloadable {
-        binary: Binary { package, file },
-        harm,
-        lack,
-        wanted,
-        beside,
-    } = unloadable;
+fn finding(context: &Context<'_>, env: &PythonEnv, one: &Unloadable) -> Finding {
+    let Binary { package, file } = &one.binary;
+    let (harm, lack, wanted, beside) = (one.harm, &one.lack, &one.wanted, &one.beside);
     let torch = env
         .package("torch")
         .map_or("torch".into(), |torch| format!("torch {}", torch.version));
@@ -96,17 +72,14 @@ fn finding(
             format!("was not built for {torch}"),
             "which this torch lacks".into(),
         ),
-        (Lack::CudaLibrary | Lack::CudnnPart, Some(other)) => {
-            let library = if *lack == Lack::CudnnPart {
-                "cuDNN"
-            } else {
-                "CUDA"
-            };
-            (
-                format!("needs a different {library} from that of {torch}"),
-                format!("and torch has {other}"),
-            )
-        }
+        (Lack::CudaLibrary, Some(other)) => (
+            format!("needs a different CUDA from that of {torch}"),
+            format!("and torch has {other}"),
+        ),
+        (Lack::CudnnPart, Some(other)) => (
+            format!("needs a different cuDNN from that of {torch}"),
+            format!("and torch has {other}"),
+        ),
         (Lack::CudaSymbol, Some(library)) => (
             "was built for a newer CUDA".into(),
             format!("which this {library} lacks"),
@@ -125,18 +98,14 @@ fn finding(
         Harm::Stops => "Its compiled code cannot be loaded.",
         _ => "It runs without its compiled code for the GPU.",
     };
-    let finding = rule.about(package, *harm, format!("{package} {cause}. {effect}"));
+    let finding = rule_for(one).about(package, harm, format!("{package} {cause}. {effect}"));
     let finding = finding.with_evidence(format!("{file} needs {wanted}, {why}."));
     match (lack, beside) {
-        (Lack::OtherLibrary, _) => finding
-            .with_advice(format!("Install the system's or conda's package that has {wanted}."))
-            .with_reinstall_helps(true),
-        (Lack::CudaLibrary | Lack::CudnnPart, None) => finding
-            .with_commands(
+        (Lack::OtherLibrary, _) => finding.with_repair(&format!("Install the system's or conda's package that has {wanted}."), []),
+        (Lack::CudaLibrary | Lack::CudnnPart, None) => finding.with_repair(
                 "Install that library, and add its folder to the loader's path if the package does not look there.",
                 wheel_of(wanted).map(|wheel| remedy::install(env, &[&wheel])),
-            )
-            .with_reinstall_helps(true),
+            ),
         _ => remedy::replace(context, env, package, finding),
     }
 }

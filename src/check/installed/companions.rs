@@ -1,15 +1,12 @@
-use super::repair;
-use crate::base::id;
-use crate::base::version::{PackageVersion, VersionSpecifiers};
-use crate::check::{Context, Rule};
-use crate::compat::installed::{channel, describe, is_from_conda};
-use crate::machine::Package;
+use super::names_series;
+use crate::base::version::VersionSpecifiers;
+use crate::check::prelude::*;
+use crate::check::repair;
+use crate::compat::installed::channel;
 use crate::matrix::{COMPANIONS, Channel, Matrix};
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::COMPANION_VERSION_MISMATCH,
-    class: Class::Environment,
     title: "torchvision or torchaudio is of another release or CUDA variant than torch",
     explanation: "Their compiled parts are made for one release of torch, and beside another most often fail with \
         \"operator torchvision::nms does not exist\" or an undefined symbol. Both also compare their CUDA \
@@ -19,8 +16,8 @@ pub(super) const RULE: Rule = Rule {
         "https://github.com/pytorch/vision#installation",
         "https://docs.pytorch.org/audio/stable/installation.html",
     ],
-    hides: &[],
     check,
+    ..Rule::USUAL
 };
 
 fn check(context: &Context<'_>) -> Vec<Finding> {
@@ -33,11 +30,8 @@ fn check(context: &Context<'_>) -> Vec<Finding> {
             other_release(context.matrix, torch, companion),
             other_variant(context.matrix, torch, companion),
         ];
-        let finding = faults
-            .into_iter()
-            .flatten()
-            .min_by_key(|finding| finding.severity)?
-            .about(name);
+        let faults = faults.into_iter().flatten();
+        let finding = faults.min_by_key(|finding| finding.severity)?.about(name);
 
         let known = context.matrix.releases_for(name, &torch.release());
         let wanted = match &known[..] {
@@ -64,18 +58,7 @@ fn other_release(matrix: &Matrix, torch: &Package, companion: &Package) -> Optio
     }
     let (name, torch_name) = (describe(companion), describe(torch));
     let summary = format!("{name} needs torch{accepts}, and this is {torch_name}.");
-    let series = |version: &PackageVersion| {
-        version
-            .release()
-            .iter()
-            .copied()
-            .take(2)
-            .collect::<Vec<_>>()
-    };
-    let is_near = accepts
-        .iter()
-        .any(|clause| series(clause.version()) == series(&torch.version));
-    Some(match is_near {
+    Some(match names_series(&accepts, torch) {
         true => RULE.warning(format!(
             "{summary} Builds so close often work together, but need not."
         )),

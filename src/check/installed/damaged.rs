@@ -1,13 +1,10 @@
-use super::{FAMILY, repair};
-use crate::base::id;
-use crate::check::{Context, Rule};
-use crate::machine::Package;
+use super::family;
+use crate::check::prelude::*;
+use crate::check::repair;
 use crate::machine::python::Damage;
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::PACKAGE_DAMAGED,
-    class: Class::Environment,
     title: "A package's files are gone or cut short",
     explanation: "A full disk, a lost connection or an interrupted uninstall leaves this behind. The import fails, \
         while the installer says that the requirement is already satisfied. envcheck holds the modules and libraries \
@@ -17,8 +14,8 @@ pub(super) const RULE: Rule = Rule {
     sources: &[
         "https://packaging.python.org/en/latest/specifications/recording-installed-packages/",
     ],
-    hides: &[],
     check,
+    ..Rule::USUAL
 };
 
 fn check(context: &Context<'_>) -> Vec<Finding> {
@@ -36,12 +33,9 @@ fn check(context: &Context<'_>) -> Vec<Finding> {
         let step = (!version.is_local()).then(|| repair::reinstall(env, package));
         repair::by_plan_or(context, finding, advice, step)
     };
-    let family = FAMILY.iter().filter_map(|name| env.package(name));
-    family
-        .filter(|package| package.damage == Some(Damage::FilesGone))
-        .map(finding)
-        .chain(crate::check::health::damaged::findings(&RULE, context))
-        .collect()
+    let gone = family(env).filter(|package| package.damage == Some(Damage::FilesGone));
+    let incomplete = crate::check::health::damaged::findings(&RULE, context);
+    gone.map(finding).chain(incomplete).collect()
 }
 
 #[cfg(test)]

@@ -1,23 +1,21 @@
-use super::{broken_bound, repair};
-use crate::base::id;
-use crate::check::{Context, Rule};
-use crate::compat::installed::{channel, describe};
+use super::broken_bound;
+use crate::check::prelude::*;
+use crate::check::repair;
+use crate::compat::installed::channel;
 use crate::matrix::Channel;
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::MKL_SYMBOL_MISSING,
-    class: Class::Environment,
     title: "A conda build of torch needs a symbol that the installed MKL has dropped",
     explanation: "The Linux builds on conda's pytorch channel take iJIT_NotifyEvent from MKL and accept any \
         version of it. MKL 2024.1 removed that symbol, so `import torch` fails with \"undefined symbol\". \
         Install `mkl<2024.1`; torch can stay.",
     sources: &["https://github.com/pytorch/pytorch/issues/123097"],
-    hides: &[],
-    check: |context| check(context).into_iter().collect(),
+    check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
-fn check(context: &Context<'_>) -> Option<Finding> {
+fn find(context: &Context<'_>) -> Option<Finding> {
     let (env, torch) = context.env_with_torch()?;
     let mkl = env.package("mkl")?;
     let built_like = match torch.needs_mkl_ijit {
@@ -30,13 +28,7 @@ fn check(context: &Context<'_>) -> Option<Finding> {
         describe(torch),
         mkl.version
     ));
-    let advice = format!("Install {bound}. torch can stay.");
-    Some(repair::by_plan_or(
-        context,
-        finding,
-        &advice,
-        [repair::move_within(env, mkl, &bound)],
-    ))
+    Some(repair::move_within(context, env, finding, mkl, &bound))
 }
 
 #[cfg(test)]

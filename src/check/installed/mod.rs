@@ -8,18 +8,18 @@ mod other_pip;
 mod over_conda;
 mod python_32_bit;
 mod python_gone;
-pub(super) mod repair;
+
 mod shadowed;
 #[cfg(test)]
 pub(super) mod trial;
 
 pub(crate) use shadowed::hides_own_torch;
 
-use super::{Context, Rule};
-use crate::base::platform::Os;
 use crate::base::spec::Spec;
-use crate::machine::{Package, PythonEnv};
-use crate::matrix::{Channel, HazardSubject};
+use crate::base::version::{VersionSpecifiers, same_series};
+use crate::check::prelude::*;
+use crate::matrix::Channel;
+use crate::matrix::{COMPANIONS, TORCH};
 
 /// What makes the wrong torch be imported, or none. These come before the rules that judge it.
 pub(super) const FIRST: &[Rule] = &[
@@ -38,13 +38,16 @@ pub(super) const RULES: &[Rule] = &[
     other_pip::RULE,
 ];
 
-const FAMILY: [&str; 3] = ["torch", "torchvision", "torchaudio"];
+/// torch and its companions, as far as they are installed.
+fn family(env: &PythonEnv) -> impl Iterator<Item = &Package> {
+    let names = [TORCH].into_iter().chain(COMPANIONS);
+    names.filter_map(|name| env.package(name))
+}
 
-impl<'a> Context<'a> {
-    pub(super) fn env_with_torch(&self) -> Option<(&'a PythonEnv, &'a Package)> {
-        let env = self.machine.python.known()?;
-        Some((env, env.package("torch")?))
-    }
+/// Whether a range names a release that differs from this torch at most in its last number.
+pub(super) fn names_series(range: &VersionSpecifiers, torch: &Package) -> bool {
+    let mut clauses = range.iter();
+    clauses.any(|clause| same_series(clause.version(), &torch.version))
 }
 
 /// The bound that the matrix sets on `package` beside this torch, if the package is outside it.
@@ -54,15 +57,8 @@ fn broken_bound(
     channel: Channel,
     package: &Package,
 ) -> Option<Spec> {
-    let subject = HazardSubject {
-        package: &torch.name,
-        version: &torch.release(),
-        cuda: torch.cuda.get(),
-        os: context.machine.host.os.get().unwrap_or(Os::Linux),
-        channel,
-        chip: None,
-        glibc: context.machine.host.glibc.get(),
-    };
+    let release = torch.release();
+    let subject = context.hazard_subject(torch, &release, channel);
     let bounds = crate::compat::hazard_requirements(subject, context.matrix);
     let mut bounds = bounds
         .iter()

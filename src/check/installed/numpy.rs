@@ -1,13 +1,11 @@
-use super::{broken_bound, repair, shadowed};
-use crate::base::id;
-use crate::check::{Context, Rule};
-use crate::compat::installed::{channel, describe};
+use super::{broken_bound, shadowed};
+use crate::check::prelude::*;
+use crate::check::repair;
+use crate::compat::installed::channel;
 use crate::matrix::Channel;
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::NUMPY_ABI_MISMATCH,
-    class: Class::Environment,
     title: "torch was built for an older NumPy than the one installed",
     explanation: "torch before 2.3, and on Windows before 2.4.1, was built against NumPy 1, and its metadata \
         does not say so. With NumPy 2 it warns when imported, and every conversion between a tensor and an \
@@ -16,19 +14,15 @@ pub(super) const RULE: Rule = Rule {
         "https://github.com/pytorch/pytorch/issues/107302",
         "https://github.com/pytorch/pytorch/issues/131668",
     ],
-    hides: &[],
-    check: |context| check(context).into_iter().collect(),
+    check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
-fn check(context: &Context<'_>) -> Option<Finding> {
+fn find(context: &Context<'_>) -> Option<Finding> {
     let (env, torch) = context.env_with_torch()?;
     let numpy = env.package("numpy")?;
-    let bound = broken_bound(
-        context,
-        torch,
-        channel(torch).unwrap_or(Channel::CondaForge),
-        numpy,
-    )?;
+    let channel = channel(torch).unwrap_or(Channel::CondaForge);
+    let bound = broken_bound(context, torch, channel, numpy)?;
     let finding = RULE.error(format!(
         "{} needs {bound}, and this is NumPy {}. Every conversion between a tensor and an array fails.",
         describe(torch),
@@ -41,18 +35,13 @@ fn check(context: &Context<'_>) -> Option<Finding> {
             "That NumPy comes from outside the environment, and hides its NumPy {}.",
             own.version
         );
-        return Some(
-            repair::unshadow(env, numpy, finding.with_evidence(evidence))
-                .with_reinstall_helps(false),
-        );
+        return Some(repair::unshadow(
+            env,
+            numpy,
+            finding.with_evidence(evidence),
+        ));
     }
-    let advice = format!("Install {bound}. torch can stay.");
-    Some(repair::by_plan_or(
-        context,
-        finding,
-        &advice,
-        [repair::move_within(env, numpy, &bound)],
-    ))
+    Some(repair::move_within(context, env, finding, numpy, &bound))
 }
 
 #[cfg(test)]

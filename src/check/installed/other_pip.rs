@@ -1,21 +1,18 @@
-use super::repair;
-use crate::base::id;
-use crate::check::{Context, Rule};
-use crate::report::{Class, Finding};
+use crate::check::prelude::*;
+use crate::check::repair;
 
 pub(super) const RULE: Rule = Rule {
     id: id::PIP_FOR_ANOTHER_PYTHON,
-    class: Class::Environment,
     title: "`pip` installs into another Python than `python` runs",
     explanation: "The first `pip` on PATH belongs to another environment, so `pip install torch` succeeds and \
         changes nothing here. It is a warning when torch is there and no CUDA build of it is here, and \
         otherwise a note. Use `python -m pip`, as every plan does, or `uv pip` where uv made the environment.",
     sources: &["https://pip.pypa.io/en/stable/user_guide/#running-pip"],
-    hides: &[],
-    check: |context| check(context).into_iter().collect(),
+    check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
-fn check(context: &Context<'_>) -> Option<Finding> {
+fn find(context: &Context<'_>) -> Option<Finding> {
     let env = context.machine.python.known()?;
     let pip = env.other_pip.as_ref()?;
     let summary = format!(

@@ -1,13 +1,9 @@
-use super::{FAMILY, repair};
-use crate::base::id;
-use crate::base::text::list;
-use crate::check::{Context, Rule};
-use crate::compat::installed::describe;
-use crate::report::{Class, Finding};
+use super::family;
+use crate::check::prelude::*;
+use crate::check::repair;
 
 pub(super) const RULE: Rule = Rule {
     id: id::PIP_OVER_CONDA,
-    class: Class::Environment,
     title: "pip has installed torch over conda's",
     explanation: "The two write to the same folder, and conda does not notice. It still lists its own \
         package, may have left files of it behind, and puts them back or deletes pip's when it next changes \
@@ -15,27 +11,22 @@ pub(super) const RULE: Rule = Rule {
     sources: &[
         "https://docs.conda.io/projects/conda/en/latest/user-guide/tasks/manage-environments.html#using-pip-in-an-environment",
     ],
-    hides: &[],
-    check: |context| check(context).into_iter().collect(),
+    check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
-fn check(context: &Context<'_>) -> Option<Finding> {
+fn find(context: &Context<'_>) -> Option<Finding> {
     let env = context.machine.python.known()?;
-    let family = FAMILY.iter().filter_map(|name| env.package(name));
-    let doubled: Vec<_> = family
-        .filter_map(|package| {
-            Some((
-                package,
-                repair::conda_name(&package.name),
-                package.overwrote_conda.as_ref()?,
-            ))
-        })
-        .collect();
-    doubled.first()?;
+    let doubled = |package: &Package| {
+        let (name, version) = (&package.name, package.overwrote_conda.as_ref()?);
+        let of_conda = format!("{} {version}", repair::conda_name(name));
+        Some((describe(package), of_conda))
+    };
+    let (pips, condas): (Vec<_>, Vec<_>) = family(env).filter_map(doubled).unzip();
+    pips.first()?;
+    let (pips, condas) = (list(pips, "and"), list(condas, "and"));
     let finding = RULE.warning(format!(
-        "pip installed {} over conda's {}. conda does not know, and its next change can mix their files.",
-        list(doubled.iter().map(|(package, ..)| describe(package)), "and"),
-        list(doubled.iter().map(|(_, name, version)| format!("{name} {version}")), "and"),
+        "pip installed {pips} over conda's {condas}. conda does not know, and its next change can mix their files."
     ));
     let advice = "Remove both, conda's with `conda remove --force`, and then have pip install its own again.";
     Some(repair::by_plan_or(context, finding, advice, []))

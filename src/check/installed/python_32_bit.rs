@@ -1,31 +1,22 @@
-use crate::base::id;
-use crate::check::{Context, Rule};
-use crate::report::{Class, Finding};
+use crate::check::prelude::*;
 
 pub(super) const RULE: Rule = Rule {
     id: id::PYTHON_32_BIT,
-    class: Class::Environment,
     title: "This Python is 32-bit",
     explanation: "torch and CUDA exist only for 64-bit Pythons, so pip answers \"No matching distribution \
         found\" for every version. Install a 64-bit Python, which can stand beside this one, and make a new \
         environment with it.",
     sources: &["https://docs.pytorch.org/docs/stable/notes/windows.html"],
     hides: &[id::TORCH_MISSING],
-    check,
+    check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
-fn check(context: &Context<'_>) -> Vec<Finding> {
-    if !context
-        .machine
-        .python
-        .known()
-        .is_some_and(|env| env.is_32_bit)
-    {
-        return Vec::new();
-    }
+fn find(context: &Context<'_>) -> Option<Finding> {
+    context.machine.python.known().filter(|env| env.is_32_bit)?;
     let finding = RULE.error("This Python is 32-bit, and torch exists only for 64-bit Pythons.");
     let advice = "Install a 64-bit Python, and make a new environment with it.";
-    vec![finding.with_advice(advice).fixed_by_plan()]
+    Some(finding.with_advice(advice).fixed_by_plan())
 }
 
 #[cfg(test)]

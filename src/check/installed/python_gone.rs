@@ -1,31 +1,23 @@
-use crate::base::id;
-use crate::check::{Context, Rule};
-use crate::report::{Class, Finding};
+use crate::check::prelude::*;
 
 pub(super) const RULE: Rule = Rule {
     id: id::PYTHON_GONE,
-    class: Class::Environment,
     title: "The Python that this environment was made from is gone",
     explanation: "A venv's interpreter is a link to the Python that made it. Once that is removed, as by an \
         upgrade of the system or a copy to another machine, nothing in the environment runs. Put the same \
         Python back, or make the environment again.",
     sources: &["https://docs.python.org/3/library/venv.html"],
     hides: &[id::TORCH_MISSING],
-    check,
+    check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
-fn check(context: &Context<'_>) -> Vec<Finding> {
-    let env = context.machine.python.known();
-    let Some(target) = env.and_then(|env| env.lost_interpreter.as_ref()) else {
-        return Vec::new();
-    };
-    vec![
-        RULE.error(format!(
-            "This environment's interpreter is a link to {target}, which does not exist."
-        ))
-        .with_reinstall_helps(true)
-        .with_advice("Install that Python again to keep the packages, or make a new environment."),
-    ]
+fn find(context: &Context<'_>) -> Option<Finding> {
+    let target = context.machine.python.known()?.lost_interpreter.as_ref()?;
+    let summary =
+        format!("This environment's interpreter is a link to {target}, which does not exist.");
+    let advice = "Install that Python again to keep the packages, or make a new environment.";
+    Some(RULE.error(summary).with_repair(advice, []))
 }
 
 #[cfg(all(test, unix))]

@@ -1,38 +1,31 @@
-use super::{FAMILY, repair};
-use crate::base::id;
-use crate::check::{Context, Judged, Rule};
-use crate::compat::installed::describe;
+use super::family;
+use crate::check::prelude::*;
+use crate::check::repair;
+use crate::machine::EnvKind;
 use crate::machine::python::OnSysPath;
-use crate::machine::{EnvKind, Machine, Package, PythonEnv};
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::PACKAGE_SHADOWED,
-    class: Class::Environment,
     title: "A copy from outside the environment is imported in place of its own",
     explanation: "Python searches PYTHONPATH, and in a conda environment also the user's site folder (where \
         `pip install --user` writes), before the environment. A torch or a companion there wins, whatever is \
         installed into the environment afterwards. It is an error when the copy that wins cannot use the GPU. \
         Take the folder out of PYTHONPATH, or set PYTHONNOUSERSITE=1.",
     sources: &["https://docs.python.org/3/library/sys_path_init.html"],
-    hides: &[],
     check,
+    ..Rule::USUAL
 };
 
 fn check(context: &Context<'_>) -> Vec<Finding> {
     let Some(env) = context.machine.python.known() else {
         return Vec::new();
     };
-    let family = FAMILY.iter().filter_map(|name| env.package(name));
-    let mut shadowing: Vec<(&Package, Finding)> = family
-        .filter_map(|package| Some((package, judge(context, env, package)?)))
-        .collect();
+    let judged = |package| Some((package, judge(context, env, package)?));
+    let mut shadowing: Vec<(&Package, Finding)> = family(env).filter_map(judged).collect();
     // One remedy serves every package in a folder.
     shadowing.dedup_by_key(|(package, _)| package.folder.clone());
-    let advised = shadowing
-        .into_iter()
-        .map(|(package, finding)| repair::unshadow(env, package, finding));
-    advised.collect()
+    let advised = |(package, finding)| repair::unshadow(env, package, finding);
+    shadowing.into_iter().map(advised).collect()
 }
 
 /// The environment's own copy, where one from outside is imported before it.
@@ -59,10 +52,9 @@ fn is_outside(package: &Package) -> bool {
 
 fn judge(context: &Context<'_>, env: &PythonEnv, package: &Package) -> Option<Finding> {
     let is_on_pythonpath = package.place == OnSysPath::PythonPath;
-    let source = if is_on_pythonpath {
-        "PYTHONPATH"
-    } else {
-        "the user's site folder"
+    let source = match is_on_pythonpath {
+        true => "PYTHONPATH",
+        false => "the user's site folder",
     };
     let name = describe(package);
     let fails = package.name == "torch" && cannot_use_gpu(context, package);
@@ -85,16 +77,12 @@ fn judge(context: &Context<'_>, env: &PythonEnv, package: &Package) -> Option<Fi
         )),
         _ => return None,
     };
-    let folder = package.folder.iter();
-    let finding = folder.fold(finding, |finding, folder| {
-        finding.with_evidence(format!("It is in {folder}."))
-    });
-    Some(finding.with_reinstall_helps(false))
+    let folder = package.folder.iter().map(|it| format!("It is in {it}."));
+    Some(finding.with_all_evidence(folder))
 }
 
 fn cannot_use_gpu(context: &Context<'_>, torch: &Package) -> bool {
-    (torch.cuda.is_absent() && context.machine.gpus.known().is_some())
-        || Judged::of(context).is_some_and(|judged| !judged.obstacles.is_empty())
+    (torch.cuda.is_absent() && context.machine.gpus.known().is_some()) || context.torch_cannot_run()
 }
 
 #[cfg(test)]

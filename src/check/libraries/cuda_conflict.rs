@@ -1,14 +1,10 @@
 use super::wheels::{self, Wheel};
-use super::{remedy, what_fails};
-use crate::base::id;
-use crate::check::{Context, Rule};
-use crate::machine::PythonEnv;
-use crate::machine::loading::{Loading, Stage, Undefined, component};
-use crate::report::{Class, Finding};
+use super::{failing, not_found, remedy};
+use crate::check::prelude::*;
+use crate::machine::loading::{Loading, Undefined, component};
 
 pub(super) const RULE: Rule = Rule {
     id: id::CUDA_LIBRARY_CONFLICT,
-    class: Class::Environment,
     title: "CUDA libraries of two releases would be loaded together",
     explanation: "torch finds its direct dependencies by its own RPATH, but for theirs LD_LIBRARY_PATH comes \
         first, and another package can replace one of NVIDIA's wheels. envcheck replays the loader's search. \
@@ -20,14 +16,12 @@ pub(super) const RULE: Rule = Rule {
         "https://github.com/pytorch/pytorch/issues/138460",
         "https://github.com/pytorch/pytorch/pull/174320",
     ],
-    hides: &[],
-    check,
+    check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
-fn check(context: &Context<'_>) -> Vec<Finding> {
-    let Some(env) = context.machine.python.known() else {
-        return Vec::new();
-    };
+fn find(context: &Context<'_>) -> Option<Finding> {
+    let env = context.machine.python.known()?;
     let mut wheels = wheels::wanted(context);
     wheels.retain(|wheel| !wheel.is("cudnn"));
     let by_loader = env.loading.known().and_then(|loading| {
@@ -37,10 +31,7 @@ fn check(context: &Context<'_>) -> Vec<Finding> {
             None => mixed_cublas(context, loading),
         }
     });
-    by_loader
-        .or_else(|| wrong_wheels(context, env, &wheels))
-        .into_iter()
-        .collect()
+    by_loader.or_else(|| wrong_wheels(context, env, &wheels))
 }
 
 pub(super) fn lacking_symbol(
@@ -50,21 +41,12 @@ pub(super) fn lacking_symbol(
     wheels: &[Wheel<'_>],
     undefined: &Undefined,
 ) -> Finding {
-    let Undefined {
-        symbol,
-        needed_by,
-        expected_in,
-        stage,
-    } = undefined;
-    let summary = format!(
-        "{needed_by} needs a symbol that the {expected_in} beside it lacks: they are of different releases. {}.",
-        what_fails(*stage)
+    let (needed_by, expected_in) = (&undefined.needed_by, &undefined.expected_in);
+    let cause = format!(
+        "{needed_by} needs a symbol that the {expected_in} beside it lacks: they are of different releases."
     );
-    let finding = match stage {
-        Stage::Linalg => rule.warning(summary),
-        _ => rule.error(summary),
-    };
-    let finding = finding.with_evidence(format!("The symbol is {symbol}."));
+    let finding = failing(rule, &cause, undefined.stage);
+    let finding = finding.with_evidence(format!("The symbol is {}.", undefined.symbol));
     let pair = [expected_in, needed_by];
     let mut copies = pair
         .iter()
@@ -75,17 +57,19 @@ pub(super) fn lacking_symbol(
     let involved = wheels
         .iter()
         .filter(|wheel| pair.iter().any(|file| wheel.brings(file)));
-    let (faulty, sound): (Vec<&Wheel>, Vec<&Wheel>) =
-        involved.partition(|wheel| remedy::fault(wheel).is_some());
-    let faults = faulty.iter().filter_map(|wheel| remedy::fault(wheel));
-    let finding = faults.fold(finding, Finding::with_evidence);
-    match (faulty.is_empty(), sound.is_empty()) {
-        (false, _) => remedy::restore(context, env, finding, &faulty),
-        (true, false) => remedy::restore(context, env, finding, &sound),
-        (true, true) => finding
-            .with_advice("Install both libraries from the CUDA release that torch was built with.")
-            .with_reinstall_helps(true),
+    let involved: Vec<&Wheel> = involved.collect();
+    let (faulty, faults) = with_faults(involved.iter().copied());
+    if involved.is_empty() {
+        let advice = "Install both libraries from the CUDA release that torch was built with.";
+        return finding.with_repair(advice, []);
     }
+    let suspects = if faulty.is_empty() { involved } else { faulty };
+    remedy::restore(context, env, finding.with_all_evidence(faults), &suspects)
+}
+
+/// The wheels with which something is amiss, and what that is.
+fn with_faults<'a>(all: impl Iterator<Item = &'a Wheel<'a>>) -> (Vec<&'a Wheel<'a>>, Vec<String>) {
+    all.filter_map(|it| Some((it, it.fault()?))).unzip()
 }
 
 /// The two share private structures, so equal symbols do not make them fit.
@@ -104,24 +88,12 @@ fn mixed_cublas(context: &Context<'_>, loading: &Loading) -> Option<Finding> {
 
 fn wrong_wheels(context: &Context<'_>, env: &PythonEnv, wheels: &[Wheel<'_>]) -> Option<Finding> {
     // One whose library is not found at all has its own finding.
-    let missing = env
-        .loading
-        .known()
-        .map_or(&[][..], |loading| &loading.missing);
-    let present = wheels
-        .iter()
-        .filter(|wheel| !missing.iter().any(|one| wheel.brings(&one.file)));
-    let (wrong, faults): (Vec<&Wheel>, Vec<String>) = present
-        .filter_map(|wheel| Some((wheel, remedy::fault(wheel)?)))
-        .unzip();
+    let is_present = |wheel: &&Wheel| !not_found(env).iter().any(|one| wheel.brings(&one.file));
+    let (wrong, faults) = with_faults(wheels.iter().filter(is_present));
     wrong.first()?;
     let finding = RULE.warning("Some of NVIDIA's libraries are not those that torch was built for, and calls into them can fail.");
-    Some(remedy::restore(
-        context,
-        env,
-        faults.iter().fold(finding, Finding::with_evidence),
-        &wrong,
-    ))
+    let finding = finding.with_all_evidence(faults);
+    Some(remedy::restore(context, env, finding, &wrong))
 }
 
 #[cfg(test)]

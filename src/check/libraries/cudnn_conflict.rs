@@ -1,16 +1,12 @@
 use super::cuda_conflict::lacking_symbol;
 use super::remedy;
 use super::wheels::{self, Wheel};
-use crate::base::id;
 use crate::base::version::LibraryVersion;
-use crate::check::{Context, Rule};
+use crate::check::prelude::*;
 use crate::machine::loading::{Loaded, component};
-use crate::machine::{Package, PythonEnv};
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::CUDNN_VERSION_CONFLICT,
-    class: Class::Environment,
     title: "torch would load another cuDNN than its own, wholly or in part",
     explanation: "cuDNN is a small front library and several parts, which must all be of one version. Whether \
         LD_LIBRARY_PATH (on Windows, PATH) can replace the parts depends on the build, so envcheck replays the \
@@ -21,11 +17,11 @@ pub(super) const RULE: Rule = Rule {
         "https://docs.nvidia.com/deeplearning/cudnn/backend/latest/developer/forward-compatibility.html",
         "https://github.com/pytorch/pytorch/blob/main/torch/backends/cudnn/__init__.py",
     ],
-    hides: &[],
-    check: |context| check(context).into_iter().collect(),
+    check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
-fn check(context: &Context<'_>) -> Option<Finding> {
+fn find(context: &Context<'_>) -> Option<Finding> {
     let (env, torch) = context.env_with_torch()?;
     let mut wheels = wheels::wanted(context);
     wheels.retain(|wheel| wheel.is("cudnn"));
@@ -33,11 +29,8 @@ fn check(context: &Context<'_>) -> Option<Finding> {
         return wrong_wheel(context, env, wheels.first()?);
     };
     let is_cudnn = |file: &String| component(file) == Some("cudnn");
-    let copies: Vec<&Loaded> = loading
-        .loaded
-        .iter()
-        .filter(|copy| is_cudnn(&copy.file))
-        .collect();
+    let all = loading.loaded.iter();
+    let copies: Vec<&Loaded> = all.filter(|copy| is_cudnn(&copy.file)).collect();
     copies.first()?;
     if let Some(undefined) = loading
         .undefined
@@ -46,20 +39,15 @@ fn check(context: &Context<'_>) -> Option<Finding> {
     {
         return Some(lacking_symbol(&RULE, context, env, &wheels, undefined));
     }
-    match copies.iter().find(|copy| copy.is_stranger()) {
-        Some(stranger) => {
-            let is_mixed = copies.iter().any(|copy| {
-                copy.folder() != stranger.folder()
-                    && (copy.version.is_none() || copy.version != stranger.version)
-            });
-            Some(remedy::step_aside(
-                context,
-                foreign(torch, stranger, is_mixed)?,
-                stranger,
-            ))
-        }
-        None => wrong_wheel(context, env, wheels.first()?),
-    }
+    let Some(stranger) = copies.iter().find(|copy| copy.is_stranger()) else {
+        return wrong_wheel(context, env, wheels.first()?);
+    };
+    let is_mixed = copies.iter().any(|copy| {
+        copy.folder() != stranger.folder()
+            && (copy.version.is_none() || copy.version != stranger.version)
+    });
+    let finding = foreign(torch, stranger, is_mixed)?;
+    Some(remedy::step_aside(context, finding, stranger))
 }
 
 fn foreign(torch: &Package, stranger: &Loaded, is_mixed: bool) -> Option<Finding> {
@@ -81,7 +69,7 @@ fn foreign(torch: &Package, stranger: &Loaded, is_mixed: bool) -> Option<Finding
 }
 
 fn wrong_wheel(context: &Context<'_>, env: &PythonEnv, wheel: &Wheel<'_>) -> Option<Finding> {
-    let fault = remedy::fault(wheel)?;
+    let fault = wheel.fault()?;
     let finding = match wheel.falls_short() {
         true => RULE.error(format!(
             "{fault} torch refuses a cuDNN that is older, or of another major version."

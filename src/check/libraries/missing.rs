@@ -1,17 +1,14 @@
 use super::wheels::{self, Wheel};
-use super::{remedy, what_fails};
-use crate::base::id;
-use crate::base::text::list;
-use crate::check::{Context, Rule, search_path};
-use crate::compat::installed::{describe, is_from_conda};
+use super::{failing, not_found, remedy};
+use crate::check::prelude::*;
+use crate::check::repair;
+use crate::check::search_path;
+use crate::machine::LibraryName;
 use crate::machine::health::Harm;
-use crate::machine::loading::{Missing, Stage, UNVERSIONED_DRIVER, component};
-use crate::machine::{LibraryName, PythonEnv};
-use crate::report::{Class, Finding, Step};
+use crate::machine::loading::{UNVERSIONED_DRIVER, component};
 
 pub(super) const RULE: Rule = Rule {
     id: id::CUDA_LIBRARY_MISSING,
-    class: Class::Environment,
     title: "A CUDA library that torch needs is not where the loader looks",
     explanation: "torch for Linux takes cuDNN, cuBLAS and the rest from NVIDIA's wheels, or from conda packages. \
         One is absent after an install with `--no-deps`, or after the removal of a wheel for another CUDA \
@@ -22,8 +19,8 @@ pub(super) const RULE: Rule = Rule {
         "https://man7.org/linux/man-pages/man8/ld.so.8.html",
         "https://github.com/pytorch/pytorch/issues/85773",
     ],
-    hides: &[],
     check,
+    ..Rule::USUAL
 };
 
 fn check(context: &Context<'_>) -> Vec<Finding> {
@@ -38,43 +35,25 @@ fn check(context: &Context<'_>) -> Vec<Finding> {
         return Vec::new();
     }
     let wheels = wheels::wanted(context);
-    let Some(loading) = env.loading.known() else {
-        return by_records(context, env, &wheels).into_iter().collect();
-    };
-    let of_cuda: Vec<&Missing> = loading
-        .missing
-        .iter()
-        .filter(|one| component(&one.file).is_some())
-        .collect();
-    let driver = loading
-        .missing
-        .iter()
-        .find(|one| one.file == UNVERSIONED_DRIVER);
+    if env.loading.known().is_none() {
+        return Vec::from_iter(by_records(context, env, &wheels));
+    }
     let findings = [
-        by_loader(context, env, &wheels, &of_cuda),
-        driver.and_then(|missing| unversioned_driver(context, missing)),
+        by_loader(context, env, &wheels),
+        unversioned_driver(context, env),
     ];
     findings.into_iter().flatten().collect()
 }
 
-fn by_loader(
-    context: &Context<'_>,
-    env: &PythonEnv,
-    wheels: &[Wheel<'_>],
-    missing: &[&Missing],
-) -> Option<Finding> {
+fn by_loader(context: &Context<'_>, env: &PythonEnv, wheels: &[Wheel<'_>]) -> Option<Finding> {
+    let all = not_found(env).iter();
+    let missing: Vec<_> = all.filter(|one| component(&one.file).is_some()).collect();
     let first = missing.first()?;
     let torch = env.package("torch")?;
     let files = list(missing.iter().map(|one| &one.file), "and");
-    let summary = format!(
-        "{} needs {files}, which the loader will not find. {}.",
-        describe(torch),
-        what_fails(first.stage)
-    );
-    let finding = match first.stage {
-        Stage::Linalg => RULE.warning(summary),
-        _ => RULE.error(summary),
-    };
+    let name = describe(torch);
+    let cause = format!("{name} needs {files}, which the loader will not find.");
+    let finding = failing(&RULE, &cause, first.stage);
     let lacking = wheels.iter().filter(|wheel| {
         wheel.installed.is_none() || missing.iter().any(|one| wheel.brings(&one.file))
     });
@@ -83,7 +62,7 @@ fn by_loader(
         remedy::restore(context, env, finding, &lacking)
     } else if is_from_conda(torch) || env.package("cuda-toolkit").is_none() && !wheels.is_empty() {
         let advice = "Install torch's dependencies again. torch can stay.";
-        crate::check::installed::repair::by_plan_or(context, finding, advice, [])
+        repair::by_plan_or(context, finding, advice, [])
     } else {
         finding.with_advice(
             "Install that version of the library, or add the folder that holds it to the loader's path.",
@@ -110,14 +89,16 @@ fn by_records(context: &Context<'_>, env: &PythonEnv, wheels: &[Wheel<'_>]) -> O
 }
 
 /// Without any driver, the driver's own finding says all there is to say.
-fn unversioned_driver(context: &Context<'_>, missing: &Missing) -> Option<Finding> {
-    let mut libraries = context.machine.libraries.iter();
-    let driver = libraries.find(|library| library.name == LibraryName::Cuda && library.in_use)?;
-    let finding = RULE.error(format!(
-        "{} needs the driver's library under the name {UNVERSIONED_DRIVER}, which the loader will not find. {}.",
-        missing.needed_by,
-        what_fails(missing.stage)
-    ));
+fn unversioned_driver(context: &Context<'_>, env: &PythonEnv) -> Option<Finding> {
+    let mut all = not_found(env).iter();
+    let missing = all.find(|one| one.file == UNVERSIONED_DRIVER)?;
+    let driver = context.in_use(LibraryName::Cuda)?;
+    let cause = format!(
+        "{} needs the driver's library under the name {UNVERSIONED_DRIVER}, which the loader will not find.",
+        missing.needed_by
+    );
+    let mut finding = failing(&RULE, &cause, missing.stage);
+    finding.severity = Severity::Error;
     let folder = driver.folder();
     let finding = if context.machine.host.wsl {
         let step = search_path::with_first(&context.machine.host, "LD_LIBRARY_PATH", folder);

@@ -9,8 +9,8 @@ mod remedy;
 mod sample;
 mod wheels;
 
-use super::Rule;
-use crate::machine::loading::Stage;
+use crate::check::prelude::*;
+use crate::machine::loading::{Missing, Stage};
 
 pub(super) const RULES: &[Rule] = &[
     missing::RULE,
@@ -19,10 +19,16 @@ pub(super) const RULES: &[Rule] = &[
     cudnn_conflict::RULE,
 ];
 
-fn what_fails(stage: Stage) -> &'static str {
+/// A finding that says after its `cause` what fails. Most programs do without torch.linalg.
+fn failing(rule: &Rule, cause: &str, stage: Stage) -> Finding {
     match stage {
-        Stage::Import => "`import torch` fails",
-        Stage::Cudnn => "Convolutions on the GPU fail",
-        Stage::Linalg => "torch.linalg fails on the GPU",
+        Stage::Import => rule.error(format!("{cause} `import torch` fails.")),
+        Stage::Cudnn => rule.error(format!("{cause} Convolutions on the GPU fail.")),
+        Stage::Linalg => rule.warning(format!("{cause} torch.linalg fails on the GPU.")),
     }
+}
+
+/// The libraries that the loader would not find for torch.
+pub(super) fn not_found(env: &PythonEnv) -> &[Missing] {
+    env.loading.known().map_or(&[], |loading| &loading.missing)
 }

@@ -1,29 +1,21 @@
-use crate::base::id;
-use crate::check::{Context, Rule};
-use crate::compat::installed::describe;
+use super::not_found;
+use crate::check::prelude::*;
 use crate::machine::loading::is_openmp;
-use crate::report::{Class, Finding};
 
 pub(super) const RULE: Rule = Rule {
     id: id::WINDOWS_DLL_MISSING,
-    class: Class::Environment,
     title: "torch needs an OpenMP DLL that it does not bring",
     explanation: "fbgemm.dll of torch 2.4.0 for Windows needs libomp140.x86_64.dll, which only Visual Studio \
         installs, and the import fails with WinError 126. Upgrade to 2.4.1, which does not need it. Never \
         fetch a single DLL from a third party's site.",
     sources: &["https://github.com/pytorch/pytorch/issues/131662"],
-    hides: &[],
-    check: |context| check(context).into_iter().collect(),
+    check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
-fn check(context: &Context<'_>) -> Option<Finding> {
+fn find(context: &Context<'_>) -> Option<Finding> {
     let (env, torch) = context.env_with_torch()?;
-    let missing = env
-        .loading
-        .known()?
-        .missing
-        .iter()
-        .find(|one| is_openmp(&one.file))?;
+    let missing = not_found(env).iter().find(|one| is_openmp(&one.file))?;
     let finding = RULE.error(format!(
         "{} of {} needs {}, which is not on this machine. `import torch` fails.",
         missing.needed_by,

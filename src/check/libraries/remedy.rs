@@ -1,13 +1,10 @@
 //! How to make torch load its own copy of a library again.
 
 use super::wheels::Wheel;
-use crate::base::text::list;
-use crate::check::installed::repair;
-use crate::check::{Context, search_path};
-use crate::machine::PythonEnv;
+use crate::check::prelude::*;
+use crate::check::repair;
+use crate::check::search_path;
 use crate::machine::loading::{Loaded, Route};
-use crate::machine::python::Damage;
-use crate::report::{Finding, Step};
 
 /// For a copy from outside the environment, takes away what leads the loader to it.
 pub(super) fn step_aside(context: &Context<'_>, finding: Finding, copy: &Loaded) -> Finding {
@@ -19,10 +16,9 @@ pub(super) fn step_aside(context: &Context<'_>, finding: Finding, copy: &Loaded)
         let advice = "Give the environment a copy of its own, or replace that one with the release that torch was built for.";
         return finding.with_advice(advice).with_reinstall_helps(true);
     };
-    let entry = if copy.route == Route::LdPreload {
-        &copy.path
-    } else {
-        copy.folder()
+    let entry = match copy.route {
+        Route::LdPreload => &copy.path,
+        _ => copy.folder(),
     };
     let step = search_path::without(&context.machine.host, variable, entry);
     let step = step.filter(|_| copy.route != Route::Path);
@@ -61,23 +57,8 @@ pub(super) fn restore(
     let names = list(wheels.iter().map(|wheel| &wheel.wanted.name), "and");
     let advice = format!("Install {names} again, as torch requires. torch can stay.");
     if needs_force || wheels.is_empty() {
-        finding
-            .with_commands(advice, steps)
-            .with_reinstall_helps(true)
+        finding.with_repair(&advice, steps)
     } else {
         repair::by_plan_or(context, finding, &advice, steps)
     }
-}
-
-/// What is amiss with a wheel that is installed, if anything.
-pub(super) fn fault(wheel: &Wheel<'_>) -> Option<String> {
-    if wheel.falls_short() {
-        return Some(wheel.mismatch());
-    }
-    (wheel.installed?.damage == Some(Damage::Overwritten)).then(|| {
-        format!(
-            "The wheel for another CUDA has written over the files of {}.",
-            wheel.wanted.name
-        )
-    })
 }

@@ -4,10 +4,9 @@ use crate::base::marker::Setting;
 use crate::base::platform::{Arch, Os, Platform};
 use crate::base::requirement::Requirement;
 use crate::base::version::PythonVersion;
-use crate::check::Context;
-use crate::compat::installed::is_from_conda;
-use crate::machine::Package;
+use crate::check::prelude::*;
 use crate::machine::loading::{component, wheel_component};
+use crate::machine::python::Damage;
 
 pub(super) struct Wheel<'a> {
     pub wanted: Requirement,
@@ -91,13 +90,14 @@ impl Wheel<'_> {
             })
     }
 
-    pub(super) fn mismatch(&self) -> String {
-        let installed = self
-            .installed
-            .map_or("none".into(), |installed| installed.version.to_string());
-        format!(
-            "torch requires {}, and {installed} is installed.",
-            self.requirement()
-        )
+    /// What is amiss with a wheel that is installed, if anything.
+    pub(super) fn fault(&self) -> Option<String> {
+        let (name, installed) = (&self.wanted.name, self.installed?);
+        if self.falls_short() {
+            let (wanted, own) = (self.requirement(), &installed.version);
+            return Some(format!("torch requires {wanted}, and {own} is installed."));
+        }
+        (installed.damage == Some(Damage::Overwritten))
+            .then(|| format!("The wheel for another CUDA has written over the files of {name}."))
     }
 }

@@ -1,12 +1,9 @@
 use super::{finding, usable_toolkit};
-use crate::base::id;
-use crate::check::{Context, Rule};
+use crate::check::prelude::*;
 use crate::machine::toolchain::CompilerKind;
-use crate::report::{Class, Finding, Step};
 
 pub(super) const RULE: Rule = Rule {
     id: id::HOST_COMPILER_UNSUPPORTED,
-    class: Class::Environment,
     title: "nvcc does not accept this gcc, clang or MSVC",
     explanation: "nvcc hands ordinary C++ to the system's compiler and reads its headers, so each toolkit \
         accepts only the compilers of its time, and stops with \"unsupported GNU version\" or \
@@ -17,8 +14,8 @@ pub(super) const RULE: Rule = Rule {
         "https://docs.nvidia.com/cuda/cuda-installation-guide-linux/#host-compiler-support-policy",
         "https://docs.nvidia.com/cuda/cuda-installation-guide-microsoft-windows/",
     ],
-    hides: &[],
     check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
 fn find(context: &Context<'_>) -> Option<Finding> {

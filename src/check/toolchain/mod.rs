@@ -7,11 +7,10 @@ mod tests;
 mod toolkit_missing;
 mod toolkit_version_mismatch;
 
-use super::{Context, Judged, Rule};
 use crate::base::version::CudaVersion;
+use crate::check::prelude::*;
+use crate::machine::snapshot;
 use crate::machine::toolchain::{COMPILING_PACKAGES, Toolkit};
-use crate::machine::{Machine, snapshot};
-use crate::report::{Finding, Step};
 
 pub(super) const RULES: &[Rule] = &[
     toolkit_missing::RULE,
@@ -42,7 +41,7 @@ fn finding(rule: &Rule, machine: &Machine, fault: &str) -> Finding {
 
 /// None for a torch that cannot run here, since the one that replaces it may have another CUDA.
 fn torch_cuda(context: &Context<'_>) -> Option<CudaVersion> {
-    let judged = Judged::of(context)?;
+    let judged = context.torch()?;
     judged.obstacles.is_empty().then_some(judged.cuda)
 }
 

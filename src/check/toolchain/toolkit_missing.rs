@@ -1,13 +1,9 @@
 use super::{compiling_package, finding, torch_cuda, with_other_toolkit};
-use crate::base::id;
 use crate::base::version::CudaVersion;
-use crate::check::{Context, Rule};
-use crate::machine::Fact;
-use crate::report::{Class, Finding};
+use crate::check::prelude::*;
 
 pub(super) const RULE: Rule = Rule {
     id: id::TOOLKIT_MISSING,
-    class: Class::Environment,
     title: "There is no nvcc to compile extensions with",
     explanation: "torch brings the libraries that it runs with, and no compiler. To build an extension it \
         takes CUDA_HOME, then CUDA_PATH, then the nvcc on PATH, then the usual folder. Having no \
@@ -15,8 +11,8 @@ pub(super) const RULE: Rule = Rule {
         nvcc (a note), or an installed package compiles CUDA code when it is used (a warning). \
         Install the toolkit of torch's CUDA version, and set CUDA_HOME to it.",
     sources: &["https://github.com/pytorch/pytorch/blob/main/torch/utils/cpp_extension.py"],
-    hides: &[],
     check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
 fn find(context: &Context<'_>) -> Option<Finding> {
@@ -37,10 +33,6 @@ fn find(context: &Context<'_>) -> Option<Finding> {
     };
     let wanted = torch_cuda(context);
     let suits = |other: CudaVersion| wanted.is_none_or(|wanted| wanted.major == other.major);
-    Some(with_other_toolkit(
-        finding(&RULE, machine, &fault),
-        machine,
-        wanted,
-        suits,
-    ))
+    let finding = finding(&RULE, machine, &fault);
+    Some(with_other_toolkit(finding, machine, wanted, suits))
 }

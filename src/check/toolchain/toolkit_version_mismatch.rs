@@ -1,13 +1,9 @@
 use super::{finding, torch_cuda, usable_toolkit, with_other_toolkit};
-use crate::base::id;
 use crate::base::version::CudaVersion;
-use crate::check::{Context, Rule};
-use crate::compat::TargetGpu;
-use crate::report::{Class, Finding};
+use crate::check::prelude::*;
 
 pub(super) const RULE: Rule = Rule {
     id: id::TOOLKIT_VERSION_MISMATCH,
-    class: Class::Environment,
     title: "nvcc does not match torch's CUDA, or cannot compile for the GPU",
     explanation: "torch refuses to build an extension with an nvcc of another CUDA major version than its \
         own, and nvcc cannot compile for a GPU that is newer than it or that it has dropped. A \
@@ -15,19 +11,17 @@ pub(super) const RULE: Rule = Rule {
         and a warning only when an installed package compiles CUDA code. Set CUDA_HOME to a \
         toolkit of torch's version.",
     sources: &["https://github.com/pytorch/pytorch/blob/main/torch/utils/cpp_extension.py"],
-    hides: &[],
     check: |context| Vec::from_iter(find(context)),
+    ..Rule::USUAL
 };
 
 fn find(context: &Context<'_>) -> Option<Finding> {
-    let Context { machine, matrix } = *context;
+    let (machine, matrix) = (context.machine, context.matrix);
     let toolkit = usable_toolkit(machine)?;
     let nvcc = toolkit.version?;
     let torch = torch_cuda(context);
-    let gpus = TargetGpu::all_of(machine, matrix);
-    let known = gpus
-        .iter()
-        .filter_map(|gpu| Some((gpu, matrix.architecture(gpu.capability)?)));
+    let gpus = context.gpus.iter();
+    let known = gpus.filter_map(|gpu| Some((gpu, matrix.architecture(gpu.capability)?)));
     let beyond = |version: CudaVersion| {
         known.clone().find(|(_, known)| {
             version < known.first_cuda || known.last_cuda.is_some_and(|last| version > last)
@@ -56,10 +50,6 @@ fn find(context: &Context<'_>) -> Option<Finding> {
         (None, None) => return None,
     };
     let suits = |other| other_major(other).is_none() && beyond(other).is_none();
-    Some(with_other_toolkit(
-        finding(&RULE, machine, &fault),
-        machine,
-        Some(wanted),
-        suits,
-    ))
+    let finding = finding(&RULE, machine, &fault);
+    Some(with_other_toolkit(finding, machine, Some(wanted), suits))
 }

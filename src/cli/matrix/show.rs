@@ -1,16 +1,15 @@
 //! `envcheck matrix show`.
 
 use clap::ValueEnum;
-use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::builds::Selection;
-use super::frameworks;
+use super::releases;
 use crate::base::error::{Error, Result};
 use crate::base::version::CudaVersion;
 use crate::cli::output;
 use crate::cli::target::{Depth, TargetArgs, load_matrix};
-use crate::compat::{Target, driver_fit};
+use crate::compat::{Target, driver_fault, driver_fit};
 use crate::matrix::{Channel, Matrix, Mirror};
 use crate::render::matrix::{self as render, DriverRow};
 use crate::resolve::Description;
@@ -81,37 +80,42 @@ enum Table {
 pub(super) fn run(args: &Args) -> Result<()> {
     let matrix = load_matrix();
     let target = args.target(&matrix)?;
-    let tables: Vec<Table> = args
-        .what
-        .iter()
-        .flat_map(|word| Table::from_str(word, true))
-        .collect();
-    match tables[..] {
-        [] => show_builds(args, &target, &matrix),
-        [table] if args.what.len() == 1 => show_table(table, args, &target, &matrix),
-        _ => Err(Error::new(
-            "a table cannot be shown together with anything else",
-        )),
+    let mut tables = args.what.iter().flat_map(|it| Table::from_str(it, true));
+    let (key, rows, text) = match tables.next() {
+        None => builds(args, &target, &matrix)?,
+        Some(one) if args.what.len() == 1 => table(one, &target, &matrix),
+        Some(_) => {
+            return Err(Error::new(
+                "a table cannot be shown together with anything else",
+            ));
+        }
+    };
+    match args.json {
+        true => output::json(&json!({"schema": 1, "date": matrix.date(), key: rows})),
+        false => output::stdout(&text),
     }
 }
 
-fn show_builds(args: &Args, target: &Target, matrix: &Matrix) -> Result<()> {
+/// Rows under their key in the JSON, and as text.
+type Shown = (&'static str, Value, String);
+
+fn builds(args: &Args, target: &Target, matrix: &Matrix) -> Result<Shown> {
     let channel = match args.channel {
         None => Channel::Wheel,
         Some(CondaChannel::CondaForge) => Channel::CondaForge,
         Some(CondaChannel::Pytorch) => Channel::CondaPytorch,
     };
-    if let Some(rows) = frameworks::rows(&args.what, channel, target, matrix)? {
-        return args.print(matrix, "builds", &rows, || {
-            render::releases(&rows, target, matrix)
-        });
+    if let Some(rows) = releases::rows(&args.what, channel, target, matrix)? {
+        let text = render::releases(&rows, target, matrix);
+        return Ok(("builds", json!(rows), text));
     }
     let rows = Selection::new(&args.what, channel, matrix)?.rows(target);
-    let text = || render::builds(&rows, target, channel, !args.what.is_empty(), matrix);
-    args.print(matrix, "builds", &rows, text)
+    let fault = driver_fault(target, matrix);
+    let text = render::builds(&rows, target, channel, !args.what.is_empty(), fault, matrix);
+    Ok(("builds", json!(rows), text))
 }
 
-fn show_table(table: Table, args: &Args, target: &Target, matrix: &Matrix) -> Result<()> {
+fn table(table: Table, target: &Target, matrix: &Matrix) -> Shown {
     let is_wanted = |capability| {
         target.gpus.is_empty() || target.gpus.iter().any(|gpu| gpu.capability == capability)
     };
@@ -121,38 +125,35 @@ fn show_table(table: Table, args: &Args, target: &Target, matrix: &Matrix) -> Re
             let fitting = releases
                 .filter(|release| driver_fit(release.version, &target.driver, matrix).is_some());
             let rows: Vec<DriverRow> = fitting.map(DriverRow::of).collect();
-            args.print(matrix, "drivers", &rows, || render::drivers(&rows))
+            ("drivers", json!(rows), render::drivers(&rows))
         }
         Table::Gpus => {
             let mut gpus = matrix.gpus();
             gpus.retain(|gpu| is_wanted(gpu.capability));
             gpus.sort_by(|a, b| (a.capability, &a.name).cmp(&(b.capability, &b.name)));
             gpus.dedup_by(|a, b| (&a.name, &a.chip) == (&b.name, &b.chip));
-            args.print(matrix, "gpus", &gpus, || render::gpus(&gpus, matrix))
+            ("gpus", json!(gpus), render::gpus(&gpus, matrix))
         }
         Table::Architectures => {
-            let rows: Vec<_> = matrix
-                .architectures()
-                .iter()
-                .filter(|known| is_wanted(known.capability))
-                .collect();
-            args.print(matrix, "architectures", &rows, || {
-                render::architectures(&rows)
-            })
+            let mut rows = Vec::from_iter(matrix.architectures());
+            rows.retain(|known| is_wanted(known.capability));
+            ("architectures", json!(rows), render::architectures(&rows))
         }
         Table::Cudnn => {
-            let ranges = matrix.cudnn_ranges().iter();
-            let rows: Vec<_> = ranges
-                .filter(|range| target.gpus.iter().all(|gpu| gpu.capability >= range.lowest))
-                .collect();
-            args.print(matrix, "cudnn", &rows, || render::cudnn(&rows))
+            let mut rows = Vec::from_iter(matrix.cudnn_ranges());
+            rows.retain(|range| target.gpus.iter().all(|gpu| gpu.capability >= range.lowest));
+            ("cudnn", json!(rows), render::cudnn(&rows))
         }
-        Table::Hazards => args.print(matrix, "hazards", &matrix.hazards(), || {
-            render::hazards(matrix.hazards())
-        }),
-        Table::Mirrors => args.print(matrix, "mirrors", &Mirror::known(), || {
-            render::mirrors(&Mirror::known())
-        }),
+        Table::Hazards => (
+            "hazards",
+            json!(matrix.hazards()),
+            render::hazards(matrix.hazards()),
+        ),
+        Table::Mirrors => (
+            "mirrors",
+            json!(Mirror::known()),
+            render::mirrors(Mirror::known()),
+        ),
     }
 }
 
@@ -160,11 +161,8 @@ impl Args {
     /// Only `--here` probes the computer.
     fn target(&self, matrix: &Matrix) -> Result<Target> {
         let machine = if self.here {
-            let flags = TargetArgs {
-                python: self.python.as_ref().map(Into::into),
-                ..TargetArgs::default()
-            };
-            flags.one_machine(matrix, Depth::Planning)?
+            let python = self.python.as_ref().map(Into::into);
+            TargetArgs::of_python(python).one_machine(matrix, Depth::Planning)?
         } else {
             self.description().machine(matrix)?
         };
@@ -194,20 +192,6 @@ impl Args {
             glibc: self.glibc.clone(),
             python: self.python.clone(),
             jetpack: None,
-        }
-    }
-
-    fn print(
-        &self,
-        matrix: &Matrix,
-        key: &str,
-        rows: &impl Serialize,
-        text: impl Fn() -> String,
-    ) -> Result<()> {
-        if self.json {
-            output::json(&json!({"schema": 1, "date": matrix.date(), key: rows}))
-        } else {
-            output::stdout(&text())
         }
     }
 }

@@ -81,7 +81,7 @@ mod network {
     use super::{
         Args, Error, Overlay, Result, STILL_SERVES, list_faults, output, printable, store,
     };
-    use crate::matrix::{Date, Matrix, Mirror};
+    use crate::matrix::{Matrix, Mirror};
     use crate::system::update::{self, Update};
 
     fn progress(line: &str) {
@@ -118,7 +118,7 @@ mod network {
             patience: Duration::from_secs(args.timeout),
         };
         let outcome = update
-            .run(&Matrix::load(), Date::today(), &progress)
+            .run(&Matrix::load(), crate::system::stored::today(), &progress)
             .map_err(reassure)?;
         progress(&match outcome.bytes_downloaded {
             bytes @ ..1_000_000 => format!("Downloaded {} kB", bytes.div_ceil(1000)),

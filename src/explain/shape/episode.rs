@@ -41,14 +41,9 @@ impl<'a> Episodes<'a> {
     }
 
     pub(super) fn add_marked(&mut self, marked: Marked, link: Option<Link>) {
-        let Marked {
-            mark,
-            message,
-            package,
-            requirement,
-        } = marked;
-        let is_fetch = requirement.is_some();
-        if let Some((package, requirement)) = package.as_ref().zip(requirement)
+        let (mark, message, package) = (marked.mark, marked.message, marked.package);
+        let is_fetch = marked.requirement.is_some();
+        if let Some((package, requirement)) = package.as_ref().zip(marked.requirement)
             && self.requirements.len() < MOST_REQUIREMENTS
         {
             self.requirements.insert(package_key(package), requirement);
@@ -57,7 +52,7 @@ impl<'a> Episodes<'a> {
         match mark.role {
             Role::Names => {
                 // Within a failed build's output, only an installer that it runs names packages.
-                if self.has(|role| role < Role::Hint) && self.has(|role| role == Role::Ending) {
+                if self.is_complete() {
                     self.close(false);
                 }
                 self.sequel.add_install(is_fetch);
@@ -130,22 +125,27 @@ impl<'a> Episodes<'a> {
     }
 
     fn is_of_a_tool(&self) -> bool {
-        self.clues.iter().any(Clue::is_of_a_tool)
+        self.clues.iter().any(|clue| clue.stage.is_of_a_tool())
+    }
+
+    /// An installer announces a failure before the output that explains it, which can be long.
+    fn is_complete(&self) -> bool {
+        self.has(|role| role < Role::Hint) && self.has(|role| role == Role::Ending)
     }
 
     /// Whether a clue belongs to the failure that is being gathered.
     fn takes(&self, clue: &Clue) -> bool {
         let is_near = clue.message.at.line <= self.latest + NEAR;
-        // An installer announces a failure before the output that explains it, which can be long.
-        let is_complete =
-            self.has(|role| role < Role::Hint) && self.has(|role| role == Role::Ending);
+
         match clue.role {
             _ if clue.link.is_some() => true,
             Role::LastWords => true,
-            Role::Exception if !clue.is_of_a_tool() => self.is_of_a_tool() && clue.is_indented,
+            Role::Exception if !clue.stage.is_of_a_tool() => {
+                self.is_of_a_tool() && clue.is_indented
+            }
             Role::Ending if !self.is_of_a_tool() => is_near || clue.stage == Stage::Start,
-            Role::Ending => is_near || !is_complete || clue.is_of_a_tool(),
-            _ => self.is_of_a_tool() && (is_near || !is_complete),
+            Role::Ending => is_near || !self.is_complete() || clue.stage.is_of_a_tool(),
+            _ => self.is_of_a_tool() && (is_near || !self.is_complete()),
         }
     }
 
@@ -165,8 +165,8 @@ impl<'a> Episodes<'a> {
 
         let roots = roots(clues, blamed.as_deref());
         let stage = roots.first().map_or(Stage::Run, |(stage, _)| *stage);
-        let is_tools = matches!(stage, Stage::Install | Stage::Build);
-        let package = blamed.or_else(|| self.current.clone().filter(|_| is_tools));
+
+        let package = blamed.or_else(|| self.current.clone().filter(|_| stage.is_of_a_tool()));
         let known = |name: &String| self.requirements.get(&package_key(name)).cloned();
         let failure = Failure {
             stage,
@@ -177,16 +177,8 @@ impl<'a> Episodes<'a> {
             is_silent,
             survived: false,
         };
-        if !(is_silent && self.sequel.absorb_echo(&failure, &lines, is_refused)) {
-            self.sequel
-                .add_failure(failure, lines.end, is_caught, is_refused);
-        }
-    }
-}
-
-impl Clue {
-    fn is_of_a_tool(&self) -> bool {
-        matches!(self.stage, Stage::Install | Stage::Build)
+        self.sequel
+            .add_failure(failure, lines, is_caught, is_refused);
     }
 }
 
@@ -200,7 +192,7 @@ fn roots(mut clues: Vec<Clue>, package: Option<&str>) -> Vec<(Stage, Message)> {
     if let Some(index) = clues.iter().position(|clue| clue.role == Role::Fault) {
         clues = vec![clues.swap_remove(index)];
     }
-    if !matches!(around, Some(Stage::Build | Stage::Install)) {
+    if !around.is_some_and(Stage::is_of_a_tool) {
         clues.retain(|clue| clue.role != Role::Hint);
     }
     let (exceptions, mut ordered): (Vec<Clue>, Vec<Clue>) = clues

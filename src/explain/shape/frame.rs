@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::lines::Line;
-use crate::explain::catalog::Pattern;
+use crate::explain::pattern::Pattern;
 
 const MODULE: &str = "<module>";
 
@@ -27,12 +27,8 @@ impl Frame {
             ]
             .map(Pattern::new)
         });
-        if !["File ", ".py", "<ipython", " In"]
-            .iter()
-            .any(|cue| line.has(cue))
-        {
-            return None;
-        }
+        let cues = ["File ", ".py", "<ipython", " In"];
+        cues.iter().find(|cue| line.has(cue))?;
         let mut groups = FORMS.iter().find_map(|form| form.groups(line.text))?;
         let function = groups.remove("function");
         let function = function.filter(|name| !name.starts_with("<cell"));

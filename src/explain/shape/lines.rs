@@ -4,6 +4,7 @@ use super::Message;
 use crate::base::text::decode;
 use crate::explain::excerpt::{Passage, Position};
 use crate::explain::line;
+use crate::report::Evidence;
 
 /// The rest of a longer line is not read.
 const LONGEST_LINE: usize = 8000;
@@ -22,6 +23,11 @@ impl Line<'_> {
 
     pub(super) fn has(&self, word: &str) -> bool {
         memchr::memmem::find(self.text, word.as_bytes()).is_some()
+    }
+
+    /// A long one is cut down to the part around `place`.
+    pub(super) fn quote(&self, place: usize) -> Evidence {
+        Evidence::new(Some(self.at.line), line::quote(self.text, &(place..place)))
     }
 
     fn end(&self) -> u64 {
@@ -74,10 +80,11 @@ impl Message {
     pub(super) fn on(line: &Line, start: usize) -> Self {
         Self {
             at: line.at,
+            start: line.at.offset,
             end: line.end(),
             quoted_end: line.end(),
             text: decode(line.text[start..].trim_ascii()),
-            quotes: vec![(line.at.line, line::quote(line.text, &(start..start)))],
+            quotes: vec![line.quote(start)],
             frames: Vec::new(),
         }
     }

@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
 use serde::Deserialize;
 
 use super::lines::{Line, Lines};
 use super::{Message, Role, Stage};
-use crate::explain::catalog::{Catalog, Pattern};
+use crate::explain::catalog::Catalog;
 use crate::explain::line::{self, Voice};
+use crate::explain::pattern::{Cues, Pattern};
 
 /// How far the rest of a message is looked for, and how much of it is quoted.
 const LINES_AHEAD: usize = 24;
@@ -64,23 +64,14 @@ pub(super) fn find(line: &Line, following: &Lines) -> Option<Marked> {
 }
 
 fn alone(line: &Line) -> Option<Marked> {
-    static CUES: LazyLock<(Option<AhoCorasick>, Vec<usize>)> = LazyLock::new(|| {
-        let marks = Catalog::get().marks.iter().enumerate();
-        let (cues, owners): (Vec<&String>, Vec<usize>) = marks
-            .flat_map(|(index, mark)| mark.cues.iter().map(move |cue| (cue, index)))
-            .unzip();
-        (AhoCorasick::new(cues).ok(), owners)
-    });
-    let (finder, owners) = &*CUES;
-    let cues = finder.as_ref()?.find_overlapping_iter(line.text);
-    let mut cued: Vec<_> = cues
-        .map(|cue| (owners[cue.pattern()], cue.start()))
-        .collect();
+    static CUES: LazyLock<Cues> =
+        LazyLock::new(|| Cues::new(&Catalog::get().marks, |mark| &mark.cues, false));
+    let cues = CUES.find(line.text).map(|(index, cue)| (index, cue.start));
+    let mut cued = Vec::from_iter(cues);
     cued.sort_unstable();
     cued.dedup_by_key(|(index, _)| *index);
-    let marks = &Catalog::get().marks;
-    cued.into_iter()
-        .find_map(|(index, cue)| marks[index].apply(line, cue))
+    let apply = |(index, cue): (usize, _)| Catalog::get().marks[index].apply(line, cue);
+    cued.into_iter().find_map(apply)
 }
 
 impl Mark {
@@ -96,7 +87,7 @@ impl Mark {
             return None;
         }
         let mut message = Message::on(line, cue.saturating_sub(line::REACH / 2));
-        message.quotes = vec![(line.at.line, line::quote(line.text, &(cue..cue)))];
+        message.quotes = vec![line.quote(cue)];
         Some(Marked {
             mark: self,
             message,

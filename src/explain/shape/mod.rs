@@ -19,6 +19,7 @@ pub(super) use frame::{Frame, package_of};
 pub(super) use marks::Mark;
 
 use super::excerpt::{Passage, Position};
+use crate::report::Evidence;
 use episode::Episodes;
 use lines::Lines;
 use traceback::{Link, Step, Tracebacks};
@@ -35,6 +36,13 @@ pub(super) enum Stage {
     /// A server says that it could not start.
     Start,
     Run,
+}
+
+impl Stage {
+    /// An installer or a compiler was at work, and not the program.
+    pub(super) fn is_of_a_tool(self) -> bool {
+        matches!(self, Self::Install | Self::Build)
+    }
 }
 
 /// The part that a line plays. Those that can be a root come first, the most telling first.
@@ -75,12 +83,14 @@ impl Role {
 #[derive(Clone)]
 pub(super) struct Message {
     pub at: Position,
+    /// The offset at which its traceback starts, or else it does.
+    pub start: u64,
     /// The offsets at which it ends, and at which its last quoted line does.
     pub end: u64,
     pub quoted_end: u64,
     pub text: String,
-    /// Its first line, then the others that are worth showing, each with its number.
-    pub quotes: Vec<(u64, String)>,
+    /// Its first line, then the others that are worth showing.
+    pub quotes: Vec<Evidence>,
     /// Of an exception's traceback, the innermost last.
     pub frames: Vec<Frame>,
 }

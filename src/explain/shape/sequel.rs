@@ -36,10 +36,13 @@ impl Sequel {
     pub(super) fn add_failure(
         &mut self,
         failure: Failure,
-        last_line: u64,
+        lines: Range<u64>,
         is_caught: bool,
         is_refused: bool,
     ) {
+        if failure.is_silent && self.absorb_echo(&failure, &lines, is_refused) {
+            return;
+        }
         if self.followed.len() == MOST_FAILURES {
             let survived = self.followed.iter().rposition(|one| one.failure.survived);
             self.followed.remove(survived.unwrap_or(MOST_FAILURES / 2));
@@ -52,7 +55,7 @@ impl Sequel {
         }
         self.followed.push(Followed {
             failure,
-            last_line,
+            last_line: lines.end,
             is_caught,
             is_refused,
             is_past: false,
@@ -62,25 +65,20 @@ impl Sequel {
     }
 
     /// Takes a failure that says nothing of its own for the end of the one before it, if it can be.
-    pub(super) fn absorb_echo(
-        &mut self,
-        echo: &Failure,
-        lines: &Range<u64>,
-        is_refused: bool,
-    ) -> bool {
+    fn absorb_echo(&mut self, echo: &Failure, lines: &Range<u64>, is_refused: bool) -> bool {
         let is_near =
             |one: &&mut Followed| !one.is_past && lines.start <= one.last_line + ECHO_REACH;
         let Some(last) = self.followed.last_mut().filter(is_near) else {
             return false;
         };
-        let is_of_a_tool = |stage| matches!(stage, Stage::Install | Stage::Build);
-        if is_of_a_tool(echo.stage) && !is_of_a_tool(last.failure.stage) && !last.is_refused {
+
+        if echo.stage.is_of_a_tool() && !last.failure.stage.is_of_a_tool() && !last.is_refused {
             return false;
         }
         (last.last_line, last.failure.span.end) = (lines.end, echo.span.end);
         (last.failure.survived, last.is_caught) = (false, false);
         last.is_refused |= is_refused;
-        if last.failure.package.is_none() && is_of_a_tool(last.failure.stage) {
+        if last.failure.package.is_none() && last.failure.stage.is_of_a_tool() {
             last.failure.package.clone_from(&echo.package);
             last.failure.requirement.clone_from(&echo.requirement);
         }
@@ -142,23 +140,14 @@ impl Sequel {
         };
         let installed: Vec<String> = listing.split_whitespace().filter_map(name_of).collect();
         let is_installed = |name: &str| installed.contains(&package_key(name));
-        for Followed {
-            failure,
-            is_refused,
-            is_past,
-            is_left,
-            ..
-        } in &mut self.followed
-        {
-            let is_repaired = match failure.stage {
-                Stage::Install | Stage::Build if !*is_refused && !*is_left => true,
-                Stage::Install | Stage::Build => {
-                    failure.package.as_deref().is_some_and(is_installed)
-                }
-                _ => failure.missing_module().is_some_and(is_installed),
+        for one in &mut self.followed {
+            let is_repaired = match one.failure.stage.is_of_a_tool() {
+                true if !one.is_refused && !one.is_left => true,
+                true => one.failure.package.as_deref().is_some_and(is_installed),
+                false => one.failure.missing_module().is_some_and(is_installed),
             };
-            failure.survived |= is_repaired;
-            *is_past |= is_repaired;
+            one.failure.survived |= is_repaired;
+            one.is_past |= is_repaired;
         }
     }
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::lines::{Line, Lines};
 use super::{Clue, Frame, Message, Role, Stage};
-use crate::explain::catalog::Pattern;
+use crate::explain::pattern::Pattern;
 
 const MOST_FRAMES: usize = 80;
 /// With this many lines after a frame and no exception, the traceback was cut off.
@@ -30,6 +30,8 @@ pub(super) enum Step {
 #[derive(Default)]
 pub(super) struct Tracebacks {
     has_header: bool,
+    /// The offset of the first frame.
+    start: Option<u64>,
     frames: Vec<Frame>,
     frame_indent: usize,
     lines_since_frame: usize,
@@ -40,6 +42,7 @@ impl Tracebacks {
     pub(super) fn take(&mut self, line: &Line, following: &Lines) -> Step {
         if line.has("Traceback (most recent call last)") {
             self.frames.clear();
+            self.start = None;
             (self.has_header, self.lines_since_frame) = (true, 0);
         } else if line.has("was the direct cause of the following exception") {
             self.link = Some(Link::Cause);
@@ -50,6 +53,7 @@ impl Tracebacks {
                 self.frames.remove(MOST_FRAMES / 2);
             }
             self.frames.push(frame);
+            self.start.get_or_insert(line.at.offset);
             (self.frame_indent, self.lines_since_frame) = (line.indent(), 0);
         } else if let Some(start) = self.exception_start(line) {
             let traceback = std::mem::take(self);
@@ -71,19 +75,18 @@ impl Tracebacks {
     fn exception_start(&self, line: &Line) -> Option<usize> {
         const NAME: &str = r"([a-z_]\w*\.)*([A-Z]\w*)?(Error|Exception)";
         static ALONE: LazyLock<Pattern> = LazyLock::new(|| {
-            Pattern::new(&format!(
-                r"^(E |stderr:|\*\*|[\s\x80-\xff|`])*(?<start>{NAME})(: \S|:$)"
-            ))
+            Pattern::built(
+                format!(r"^(E |stderr:|\*\*|[\s\x80-\xff|`])*(?<start>{NAME})(: \S|:$)").into(),
+            )
         });
         // A logger's prefix may stand before it, but no statement.
         static AFTER_FRAMES: LazyLock<Pattern> = LazyLock::new(|| {
-            Pattern::new(&format!(
-                r#"^([^(=#"']{{0,60}}[\]:|.\d] +)?(?<start>{NAME})(: |:?$)"#
-            ))
+            Pattern::built(
+                format!(r#"^([^(=#"']{{0,60}}[\]:|.\d] +)?(?<start>{NAME})(: |:?$)"#).into(),
+            )
         });
-        static ANY_CLASS: LazyLock<Pattern> = LazyLock::new(|| {
-            Pattern::new(r"^\s*(?<start>([a-z_]\w*\.)+\w+: |[A-Z][a-z]+([A-Z][a-z]*)+(: |$))")
-        });
+        static ANY_CLASS: Pattern =
+            Pattern::new(r"^\s*(?<start>([a-z_]\w*\.)+\w+: |[A-Z][a-z]+([A-Z][a-z]*)+(: |$))");
         let start =
             |pattern: &Pattern| Some(pattern.regex()?.captures(line.text)?.name("start")?.start());
         let is_named = line.has("Error") || line.has("Exception");
@@ -117,6 +120,7 @@ impl Tracebacks {
             None => !self.has_header,
         };
         let stage = self.stage(&message.text);
+        message.start = self.start.unwrap_or(message.start);
         message.frames = self.frames;
         Clue {
             role: Role::Exception,
@@ -137,6 +141,8 @@ impl Tracebacks {
             .frames
             .iter()
             .find(|frame| !frame.path.starts_with('<'));
+        let is_import_error =
+            message.starts_with("ImportError") || message.starts_with("ModuleNotFoundError");
         let builders = [
             "/build_meta.py",
             "/_in_process.py",
@@ -153,11 +159,7 @@ impl Tracebacks {
             Stage::Build
         } else if within(&installers) {
             Stage::Install
-        } else if self.is_importing()
-            || ["ImportError", "ModuleNotFoundError"]
-                .iter()
-                .any(|name| message.starts_with(name))
-        {
+        } else if self.is_importing() || is_import_error {
             Stage::Import
         } else if self.frames.iter().any(Frame::starts_a_server) {
             Stage::Start

@@ -1,10 +1,12 @@
 //! Splits a file into snapshots, so that a broken one loses no other.
 
+use std::collections::HashMap;
+
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::labelled::{Senders, split_label};
-use super::repeats::Repeats;
+
 use super::{HOW_TO_MAKE_ONE, Snapshot, check_schema, not_a_snapshot};
 use crate::base::error::{Error, Result};
 use crate::machine::Machine;
@@ -16,38 +18,26 @@ const MOST_FAULTS: usize = 20_000;
 /// Every snapshot in a file's text, with the line on which it starts. A text without any gives
 /// one error.
 pub(crate) fn read_all(text: &str) -> Vec<(usize, Result<Machine>)> {
-    let mut found = Vec::new();
-    let mut faults = 0;
+    let mut reader = Reader::default();
     let mut rest = text.trim_start_matches('\u{feff}');
     let mut line = 1;
     let mut senders = Senders::default();
-    let mut repeats = Repeats::default();
-    while !rest.is_empty() && faults < MOST_FAULTS {
+
+    while !rest.is_empty() && reader.faults < MOST_FAULTS {
         let first = rest.split_inclusive('\n').next().unwrap_or(rest);
         let mut length = first.len();
         if !senders.take(first, line) {
             length = block_length(rest);
-            let (block, before) = (&rest[..length], found.len());
-            if let Some(machine) = repeats.find(block, &found) {
-                found.push((line, Ok(machine)));
-            } else {
-                read_block(block, "", line, &mut found, &mut faults);
-                repeats.note(block, &found, before);
-            }
+            reader.read_once(&rest[..length], line);
         }
         line += line_breaks(&rest[..length]);
         rest = &rest[length..];
     }
     for message in senders.messages() {
-        read_block(
-            &message.text,
-            message.label,
-            message.line,
-            &mut found,
-            &mut faults,
-        );
+        reader.read_block(&message.text, message.label, message.line);
     }
-    if faults >= MOST_FAULTS {
+    let mut found = reader.found;
+    if reader.faults >= MOST_FAULTS {
         let why = format!("{MOST_FAULTS} of its lines are something else");
         return vec![(1, Err(not_a_snapshot(&why)))];
     }
@@ -75,32 +65,72 @@ fn block_length(text: &str) -> usize {
     }
 }
 
-fn read_block(
-    mut rest: &str,
-    label: &str,
-    mut line: usize,
-    found: &mut Vec<(usize, Result<Machine>)>,
-    faults: &mut usize,
-) {
-    while *faults < MOST_FAULTS {
-        // An array's own punctuation is passed over, which leaves its elements.
-        let record = rest.trim_start_matches(|c: char| c.is_whitespace() || "[],".contains(c));
-        if record.is_empty() {
-            return;
+#[derive(Default)]
+struct Reader<'a> {
+    found: Vec<(usize, Result<Machine>)>,
+    faults: usize,
+    /// For the text of each machine, its place in `found`.
+    seen: HashMap<&'a str, usize>,
+}
+
+impl<'a> Reader<'a> {
+    /// A cluster's nodes mostly differ only in their labels, so each kind of snapshot is parsed once.
+    fn read_once(&mut self, block: &'a str, line: usize) {
+        let Some((label, body)) = label_and_body(block) else {
+            return self.read_block(block, "", line);
+        };
+        if let Some((_, Ok(earlier))) = self.seen.get(body).map(|&place| &self.found[place]) {
+            let machine = Machine {
+                label,
+                ..earlier.clone()
+            };
+            return self.found.push((line, Ok(machine)));
         }
-        line += line_breaks(&rest[..rest.len() - record.len()]);
-        let (mut read, length) = read_record(record);
-        if let Ok(machine) = &mut read
-            && !label.is_empty()
-        {
-            machine.label.get_or_insert_with(|| label.to_owned());
+        let place = self.found.len();
+        self.read_block(block, "", line);
+        if matches!(&self.found[place..], [(_, Ok(machine))] if machine.label == label) {
+            self.seen.insert(body, place);
         }
-        *faults += usize::from(read.is_err());
-        found.push((line, read));
-        let (used, after) = record.split_at_checked(length).unwrap_or((record, ""));
-        line += line_breaks(used);
-        rest = after;
     }
+
+    fn read_block(&mut self, mut rest: &str, label: &str, mut line: usize) {
+        while self.faults < MOST_FAULTS {
+            // An array's own punctuation is passed over, which leaves its elements.
+            let record = rest.trim_start_matches(|c: char| c.is_whitespace() || "[],".contains(c));
+            if record.is_empty() {
+                return;
+            }
+            line += line_breaks(&rest[..rest.len() - record.len()]);
+            let (mut read, length) = read_record(record);
+            if let Ok(machine) = &mut read
+                && !label.is_empty()
+            {
+                machine.label.get_or_insert_with(|| label.to_owned());
+            }
+            self.faults += usize::from(read.is_err());
+            self.found.push((line, read));
+            let (used, after) = record.split_at_checked(length).unwrap_or((record, ""));
+            line += line_breaks(used);
+            rest = after;
+        }
+    }
+}
+
+/// Of a snapshot as `envcheck probe` writes it.
+fn label_and_body(block: &str) -> Option<(Option<String>, &str)> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Head {
+        schema: Option<u64>,
+        #[serde(rename = "envcheck")]
+        _release: Option<String>,
+        label: Option<String>,
+    }
+    // No JSON string can hold this.
+    let (head, body) = block.split_once(",\"host\":")?;
+    let head: Head = serde_json::from_str(&format!("{head}}}")).ok()?;
+    check_schema(head.schema).ok()?;
+    Some((head.label, body))
 }
 
 /// The snapshot at the start of `text`, and how many bytes to pass over.

@@ -179,3 +179,31 @@ fn damage_never_panics_and_spares_the_next_line() {
         assert_eq!(last.unwrap().label(), Some("good"), "{text}");
     }
 }
+
+#[test]
+fn a_repeat_keeps_its_own_label_and_schema() {
+    let text = [
+        r#"{"schema":1,"label":"a","host":{"wsl":true}}"#,
+        r#"{"schema":1,"label":"b","host":{"wsl":true}}"#,
+        r#"{"schema":1,"host":{"wsl":true}}"#,
+        r#"{"schema":9,"host":{"wsl":true}}"#,
+        r#"{"schema":1,"host":{},"label":"c"}"#,
+        r#"{"schema":1,"host":{},"label":"c"}"#,
+    ];
+    let read = Machine::all_from_json(&(text.join("\n") + "\n"));
+    let read = read
+        .iter()
+        .map(|one| one.as_ref().ok().map(|one| (one.label(), one.host.wsl)));
+    let (a, b, c) = (Some("a"), Some("b"), Some("c"));
+    assert_eq!(
+        read.collect::<Vec<_>>(),
+        [
+            Some((a, true)),
+            Some((b, true)),
+            Some((None, true)),
+            None,
+            Some((c, false)),
+            Some((c, false))
+        ]
+    );
+}

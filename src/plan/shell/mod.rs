@@ -2,9 +2,9 @@
 
 mod bash;
 mod cmd;
-#[cfg(test)]
-mod pasted;
 mod powershell;
+#[cfg(test)]
+mod real_shell_tests;
 
 use crate::base::platform::Os;
 use crate::base::text::printable;

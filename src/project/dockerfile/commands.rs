@@ -1,9 +1,10 @@
 //! What the commands of a `RUN` do to Python, its packages and the CUDA toolkit.
 
-use super::shell::{Script, Then, UNKNOWN, assignment};
+use super::shell::{Script, Then, UNKNOWN, Variables, assignment};
 use super::stage::{Compilation, Stage};
 use crate::base::text::package_key;
 use crate::base::version::PythonVersion;
+use crate::project::family::names;
 use crate::project::model::Tool;
 
 const MOST_INSTALLS: usize = 200;
@@ -37,9 +38,7 @@ const INDEX_OPTIONS: [(&str, &str); 3] = [
         "-f --find-links PIP_FIND_LINKS UV_FIND_LINKS",
     ),
 ];
-/// Extensions that PyPI has only as source, and whose build stops without nvcc.
-const NEED_NVCC: &str = "flash-attn flash-attention mamba-ssm causal-conv1d tiny-cuda-nn \
-    diff-gaussian-rasterization simple-knn fused-ssim";
+
 /// With one of these set, a build from source compiles CUDA code or fails.
 const FORCES_CUDA: [(&str, &str); 4] = [
     ("FORCE_CUDA", "1"),
@@ -156,11 +155,11 @@ impl Branch {
 }
 
 impl Stage {
-    pub(super) fn run_script(&mut self, text: &str, line: usize, depth: usize) {
+    pub(super) fn run_script(&mut self, text: &str, depth: usize) {
         let mut script = Script::new(text);
         let mut branches: Vec<Branch> = Vec::new();
         let (mut is_fallback, mut follows_test, mut in_condition) = (false, false, false);
-        while let Some((mut words, then)) = script.command(&self.variables) {
+        while let Some((words, then)) = script.command(&self.variables) {
             let plain: Vec<&str> = words.iter().map(String::as_str).collect();
             let Some((&first, rest)) = plain.split_first() else {
                 continue;
@@ -180,27 +179,26 @@ impl Stage {
             }
             in_condition = matches!(first, "if" | "elif") || (in_condition && first != "then");
             let is_test = matches!(first, "[" | "[[" | "test");
-            if matches!(first, "then" | "else") {
-                words.remove(0);
-            }
+            let words = if matches!(first, "then" | "else") {
+                rest
+            } else {
+                &plain
+            };
             let is_skipped = branches.iter().any(|it| it.runs == Some(false));
             if !is_skipped && (!is_fallback || follows_test) {
                 let is_doubtful = follows_test || branches.iter().any(|it| it.runs.is_none());
-                let before = (
-                    self.installs.len(),
-                    self.compilations.len(),
-                    self.variables.clone(),
-                );
-                self.run_command(&words, line, depth);
-                if is_doubtful {
-                    self.doubt_since(before.0, before.1, &before.2);
+                let before = is_doubtful.then(|| self.variables.clone());
+                let (installs, compilations) = (self.installs.len(), self.compilations.len());
+                self.run_command(words, depth);
+                if let Some(variables) = before {
+                    self.doubt_since(installs, compilations, &variables);
                 }
             }
             (is_fallback, follows_test) = (then == Then::OnFailure, is_test && !in_condition);
         }
     }
 
-    fn doubt_since(&mut self, installs: usize, compilations: usize, old: &super::shell::Variables) {
+    fn doubt_since(&mut self, installs: usize, compilations: usize, old: &Variables) {
         (self.installs.iter_mut().skip(installs)).for_each(|it| it.is_doubtful = true);
         self.compilations.truncate(compilations);
         for (name, value) in &mut self.variables {
@@ -210,15 +208,14 @@ impl Stage {
         }
     }
 
-    pub(super) fn run_command(&mut self, words: &[String], line: usize, depth: usize) {
-        let is_prefix =
-            |word: &&String| PREFIXES.contains(&word.as_str()) || assignment(word).is_some();
+    pub(super) fn run_command(&mut self, words: &[&str], depth: usize) {
+        let is_prefix = |word: &&&str| PREFIXES.contains(word) || assignment(word).is_some();
         let (prefixes, words) = words.split_at(words.iter().take_while(is_prefix).count());
         let outer = (!words.is_empty() && !prefixes.is_empty()).then(|| self.variables.clone());
         for (name, value) in prefixes.iter().filter_map(|word| assignment(word)) {
             self.variables.insert(name.into(), value.into());
         }
-        let mut words: Vec<&str> = words.iter().map(String::as_str).collect();
+        let mut words = words.to_vec();
         if let Some(program) = words.first_mut() {
             self.python = python_named(program).or(self.python);
             let is_script = program.ends_with(".sh");
@@ -227,12 +224,12 @@ impl Stage {
                 name.trim_end_matches(|c: char| !is_script && (c.is_ascii_digit() || c == '.'));
         }
         if depth < DEEPEST_SHELL && self.installs.len() < MOST_INSTALLS {
-            self.dispatch(&words, line, depth);
+            self.dispatch(&words, depth);
         }
         self.variables = outer.unwrap_or_else(|| std::mem::take(&mut self.variables));
     }
 
-    fn dispatch(&mut self, words: &[&str], line: usize, depth: usize) {
+    fn dispatch(&mut self, words: &[&str], depth: usize) {
         let after = |word| {
             words
                 .iter()
@@ -241,39 +238,28 @@ impl Stage {
         };
         match words {
             ["cd" | "pushd", folder, ..] => self.folder = self.absolute(folder),
-            ["bash" | "sh", .., "-c" | "-lc" | "-ec", script] => {
-                self.run_script(script, line, depth + 1)
-            }
+            ["bash" | "sh", .., "-c" | "-lc" | "-ec", script] => self.run_script(script, depth + 1),
             ["conda" | "mamba" | "micromamba", "run", rest @ ..] => {
-                let start = (0..rest.len()).find(|&at| {
-                    !rest[at].starts_with('-')
-                        && (at == 0 || !is_in(IGNORED_WITH_VALUE, rest[at - 1]))
-                });
-                let inner = rest.iter().skip(start.unwrap_or(rest.len()));
-                self.run_command(
-                    &Vec::from_iter(inner.map(|it| it.to_string())),
-                    line,
-                    depth + 1,
-                );
+                let is_value = |at: usize| at > 0 && is_in(IGNORED_WITH_VALUE, rest[at - 1]);
+                let start = (0..rest.len()).find(|&at| !rest[at].starts_with('-') && !is_value(at));
+                self.run_command(&rest[start.unwrap_or(rest.len())..], depth + 1);
             }
-            ["conda" | "mamba" | "micromamba", rest @ ..] => self.conda(rest, line),
+            ["conda" | "mamba" | "micromamba", rest @ ..] => self.conda(rest),
             ["pip", ..] | ["python", "-m", "pip", ..] => {
                 if let Some(rest) = after("install") {
-                    self.pip(Tool::Pip, rest, line);
+                    self.pip(Tool::Pip, rest);
                 } else if let Some(rest) = after("wheel") {
-                    self.note_compilations(rest, line);
+                    self.note_compilations(rest);
                 }
             }
-            ["uv", ..] | ["python", "-m", "uv", ..] => {
-                self.uv(after("uv").unwrap_or_default(), line)
-            }
+            ["uv", ..] | ["python", "-m", "uv", ..] => self.uv(after("uv").unwrap_or_default()),
             ["poetry", "install" | "sync", rest @ ..] => {
                 let extras = values(&options(rest, "-E --extras --with"), "-E --extras --with");
-                self.folder_install(".", Some(Tool::Poetry), extras, line);
+                self.folder_install(".", Some(Tool::Poetry), extras);
             }
             ["python", "setup.py", "install" | "develop", ..] => {
-                self.note_compilations(&["."], line);
-                self.folder_install(".", Some(Tool::Pip), Vec::new(), line);
+                self.note_compilations(&["."]);
+                self.folder_install(".", Some(Tool::Pip), Vec::new());
             }
             ["apt" | "apt-get" | "dnf" | "yum" | "microdnf", ..] => {
                 self.note_toolkit(after("install").unwrap_or_default());
@@ -281,12 +267,12 @@ impl Stage {
             ["ln" | "update-alternatives", rest @ ..] => {
                 self.python = rest.iter().find_map(|it| python_named(it)).or(self.python);
             }
-            ["nvcc", ..] => self.compiles("nvcc", false, line),
-            _ => self.other_program(words, line),
+            ["nvcc", ..] => self.compiles("nvcc", false),
+            _ => self.other_program(words),
         }
     }
 
-    fn other_program(&mut self, words: &[&str], line: usize) {
+    fn other_program(&mut self, words: &[&str]) {
         let is_shell = matches!(words.first(), Some(&("bash" | "sh" | "source" | "")));
         let mut named = words.iter().take(if is_shell { 3 } else { 1 });
         let script = named.find(|word| word.ends_with(".sh") || word.ends_with(".run"));
@@ -297,68 +283,58 @@ impl Stage {
                 self.python = None
             }
             Some(_) => {
-                self.scripts.push(line);
+                self.scripts.push(self.line);
                 self.has_nvcc = self.has_nvcc.filter(|&has| has);
             }
             None if matches!(words, ["pdm" | "pipenv" | "pixi", "install" | "sync", ..]) => {
-                self.scripts.push(line);
+                self.scripts.push(self.line);
             }
             None => {}
         }
     }
 
-    fn install(&mut self, what: What, line: usize) {
+    fn install(&mut self, what: What) {
         self.installs.push(Install {
-            line,
+            line: self.line,
             what,
             is_doubtful: false,
         });
     }
 
-    fn uv(&mut self, words: &[&str], line: usize) {
+    fn install_file(&mut self, sources: Vec<String>, tool: Option<Tool>, extras: Vec<String>) {
+        self.install(What::File {
+            sources,
+            tool,
+            extras,
+        });
+    }
+
+    fn uv(&mut self, words: &[&str]) {
         let given = options(words, "--extra");
         let asked = values(&given, "--python -p").pop();
         let asked = asked.or(self.variables.get("UV_PYTHON").cloned());
         let asked = asked.and_then(|it| it.parse().ok().or(python_named(&it)));
         self.python = asked.map(PythonVersion::series).or(self.python);
         match words {
-            ["pip", "install", rest @ ..] => self.pip(Tool::Uv, rest, line),
+            ["pip", "install", rest @ ..] => self.pip(Tool::Uv, rest),
             ["pip", "sync", files @ ..] => {
                 let files = files.iter().filter(|word| word.ends_with(".txt"));
-                self.pip(
-                    Tool::Uv,
-                    &Vec::from_iter(files.flat_map(|it| ["-r", it])),
-                    line,
-                );
+                self.pip(Tool::Uv, &Vec::from_iter(files.flat_map(|it| ["-r", it])));
             }
             ["sync", ..] => {
-                self.folder_install(".", Some(Tool::Uv), values(&given, "--extra --group"), line);
+                self.folder_install(".", Some(Tool::Uv), values(&given, "--extra --group"));
             }
             _ => {}
         }
     }
 
-    fn folder_install(
-        &mut self,
-        folder: &str,
-        tool: Option<Tool>,
-        extras: Vec<String>,
-        line: usize,
-    ) {
+    fn folder_install(&mut self, folder: &str, tool: Option<Tool>, extras: Vec<String>) {
         let files = ["pyproject.toml", "setup.py"].iter();
         let sources = files.flat_map(|file| self.sources_of(&format!("{folder}/{file}")));
-        let sources = sources.collect();
-        self.install(
-            What::File {
-                sources,
-                tool,
-                extras,
-            },
-            line,
-        );
+        self.install_file(sources.collect(), tool, extras);
     }
 
-    fn pip(&mut self, tool: Tool, words: &[&str], line: usize) {
+    fn pip(&mut self, tool: Tool, words: &[&str]) {
         let given = options(
             words,
             "-r --requirement --requirements -c --constraint -e --editable --torch-backend --extra",
@@ -405,23 +381,20 @@ impl Stage {
         }
         let replacing = "-U --upgrade --force-reinstall --reinstall -I --ignore-installed";
         let upgrades = given.iter().any(|(flag, _)| is_in(replacing, flag));
-        self.install(
-            What::Pip {
-                tool,
-                items,
-                upgrades,
-            },
-            line,
-        );
+        self.install(What::Pip {
+            tool,
+            items,
+            upgrades,
+        });
         if !words.contains(&"--no-deps") {
             for (folder, extras) in folders {
-                self.folder_install(folder, Some(tool), extras, line);
+                self.folder_install(folder, Some(tool), extras);
             }
         }
-        self.note_compilations(words, line);
+        self.note_compilations(words);
     }
 
-    fn conda(&mut self, words: &[&str], line: usize) {
+    fn conda(&mut self, words: &[&str]) {
         let given = options(words, "-c --channel --file");
         let plain = given.iter().filter(|(flag, _)| flag.is_empty());
         let mut plain = plain
@@ -440,19 +413,11 @@ impl Stage {
         for file in values(&given, "-f --file") {
             // The file decides both.
             (self.python, self.has_nvcc) = (None, self.has_nvcc.filter(|&has| has));
-            let (sources, extras) = (self.sources_of(&file), Vec::new());
-            self.install(
-                What::File {
-                    sources,
-                    tool: None,
-                    extras,
-                },
-                line,
-            );
+            self.install_file(self.sources_of(&file), None, Vec::new());
         }
         let channels = values(&given, "-c --channel");
         let specs = specs.iter().map(|spec| spec.to_string()).collect();
-        self.install(What::Conda { channels, specs }, line);
+        self.install(What::Conda { channels, specs });
     }
 
     /// Takes note of a package of the system's or of conda's that may bring nvcc.
@@ -469,7 +434,7 @@ impl Stage {
         }
     }
 
-    fn note_compilations(&mut self, words: &[&str], line: usize) {
+    fn note_compilations(&mut self, words: &[&str]) {
         let given = options(words, "-r --requirement -c --constraint -w --wheel-dir");
         // A page of wheels may have a ready build.
         if !values(&given, "-f --find-links --extra-index-url").is_empty() {
@@ -488,7 +453,8 @@ impl Stage {
             };
             let mut parts = target.split(['/', '=', '<', '>', '@', '#', '[', ' ']);
             let key = |part: &str| package_key(part.trim_end_matches(".git"));
-            let known = parts.find_map(|part| Some(key(part)).filter(|it| is_in(NEED_NVCC, it)));
+            let known =
+                parts.find_map(|part| Some(key(part)).filter(|it| names().need_nvcc.contains(it)));
             let name = key(target
                 .split(['=', '<', '>', '['])
                 .next()
@@ -497,26 +463,24 @@ impl Stage {
                 Some("CMAKE_ARGS") => name == "llama-cpp-python",
                 Some("DS_BUILD_OPS") => name == "deepspeed",
                 Some(_) => {
-                    ["detectron2", "pytorch3d", "mmcv", "apex", "pytorch-scatter"]
-                        .iter()
-                        .any(|it| name.contains(it))
+                    names().optional_cuda.iter().any(|it| name.contains(it))
                         && target.contains(['/', '_'])
                 }
                 None => false,
             };
             if target.contains(".whl") || is_skipped {
             } else if let Some(known) = known {
-                self.compiles(&known, true, line);
+                self.compiles(&known, true);
             } else if is_forced {
-                self.compiles(&target, forced != Some("CMAKE_ARGS"), line);
+                self.compiles(&target, forced != Some("CMAKE_ARGS"));
             }
         }
     }
 
-    fn compiles(&mut self, what: &str, is_for_torch: bool, line: usize) {
+    fn compiles(&mut self, what: &str, is_for_torch: bool) {
         if self.compilations.len() < MOST_INSTALLS {
             self.compilations.push(Compilation {
-                line,
+                line: self.line,
                 what: what.to_owned(),
                 has_nvcc: self.has_nvcc,
                 nvcc: self.nvcc,

@@ -1,7 +1,6 @@
 //! Judges an image on its hosts: whether it builds, whether it starts, and whether its torch runs.
 
 use super::base::{Base, Kind};
-use super::rules::IMAGE_MISSING;
 use super::stage::Compilation;
 use super::{Image, start};
 use crate::base::error::{Error, Result};
@@ -10,14 +9,13 @@ use crate::base::platform::Os;
 use crate::base::text::{list, printable};
 use crate::base::url::excerpt;
 use crate::base::version::CudaVersion;
-use crate::check::{Context, containers_lack_gpu};
+use crate::check::containers_lack_gpu;
 use crate::compat::{self, Target};
 use crate::machine::containers::Engine;
 use crate::machine::{EnvKind, Fact, Machine, Package, PythonEnv};
 use crate::matrix::{Matrix, TORCH};
-use crate::project::judge::finding;
 use crate::project::model::Project;
-use crate::project::rules::UNJUDGED;
+use crate::project::rules::{IMAGE_MISSING, UNJUDGED};
 use crate::project::{Answer, Change, Options, Summary};
 use crate::report::{Finding, Severity};
 
@@ -75,7 +73,7 @@ impl Image {
             findings.retain(|found| !lacks_libraries(found));
             let note = "A package here uses the base image's CUDA libraries, whose versions are not judged.";
             summary.notes.push(note.into());
-            summary.works_as_written = summary.works_as_written.filter(|works| !works);
+            summary.works_as_written.take_if(|works| *works);
             if !findings.iter().any(|found| found.wants_plan) {
                 summary.changes.clear();
             }
@@ -98,12 +96,9 @@ impl Image {
         if findings.iter().all(|found| found.id != UNJUDGED.id) {
             own.extend(doubt);
         }
-        let gravest = own.iter().map(|found| found.severity).min();
-        match gravest {
+        match own.iter().map(|found| found.severity).min() {
             Some(Severity::Error) => summary.works_as_written = Some(false),
-            Some(Severity::Warning) => {
-                summary.works_as_written = summary.works_as_written.filter(|it| !it)
-            }
+            Some(Severity::Warning) => _ = summary.works_as_written.take_if(|works| *works),
             _ => {}
         }
         summary.torch_runs &= own.iter().all(|found| found.id != UNJUDGED.id);
@@ -176,6 +171,7 @@ impl Image {
             [only] => format!("line {only}"),
             _ => format!("lines {}", list(lines.iter().take(8), "and")),
         };
+        let (unread, scripts) = (lines(&self.unread), lines(&stage.scripts));
         let why = match base.kind {
             Kind::Unknown => format!("envcheck does not know its base, {}", excerpt(&base.name)),
             Kind::OtherMaker(maker) => {
@@ -183,16 +179,10 @@ impl Image {
                 format!("its base is for {maker}")
             }
             _ if !self.unread.is_empty() => {
-                format!(
-                    "what it installs on {} cannot be read from its files",
-                    lines(&self.unread)
-                )
+                format!("what it installs on {unread} cannot be read from its files")
             }
             _ if stage.scripts.is_empty() => return None,
-            _ => format!(
-                "the script on {} may install anything",
-                lines(&stage.scripts)
-            ),
+            _ => format!("the script on {scripts} may install anything"),
         };
         let summary = format!(
             "Whether {} gives a working GPU build is not known: {why}.",
@@ -210,14 +200,10 @@ impl Image {
             .would_install
             .as_ref()?
             .starts_with(&format!("torch {own}+"));
-        let adds_torch = |it: &Change| it.to.as_ref().is_some_and(|to| to.starts_with("torch=="));
-        let names_torch = |it: &Change| {
-            it.from
-                .as_ref()
-                .is_some_and(|from| from.starts_with("torch=="))
-        };
-        let changes = || summary.changes.iter();
-        (is_own && changes().any(adds_torch) && !changes().any(names_torch)).then_some(())?;
+        let is_pin = |text: &Option<String>| text.iter().any(|it| it.starts_with("torch=="));
+        let adds_torch = summary.changes.iter().any(|it| is_pin(&it.to));
+        let names_torch = summary.changes.iter().any(|it| is_pin(&it.from));
+        (is_own && adds_torch && !names_torch).then_some(())?;
         let is_devel = base.has_nvcc == Some(true);
         let target_of = |host: &&Machine| Target {
             python: None,
@@ -266,36 +252,26 @@ impl Image {
             .as_ref()
             .and_then(|it| it.rsplit('+').next());
         let cuda = variant.and_then(CudaVersion::from_variant);
-        findings.extend(
-            stage
-                .compilations
-                .iter()
-                .filter_map(|it| self.compiling(it, cuda)),
-        );
+        let compilations = stage.compilations.iter();
+        findings.extend(compilations.filter_map(|it| self.compiling(it, cuda)));
         findings.extend(self.against_constraint(project));
         findings
     }
 
     fn missing_tag(&self, base: &Base) -> Option<Finding> {
-        let summary = format!(
-            "{} cannot be pulled: {}.",
-            excerpt(&base.name),
-            base.missing?
-        );
+        let (name, why) = (excerpt(&base.name), base.missing?);
+        let summary = format!("{name} cannot be pulled: {why}.");
         let found = IMAGE_MISSING
             .error(summary)
             .with_evidence(self.at(base.line));
         let same = base.cuda_sibling(|cuda| Some(cuda) == base.cuda);
-        Some(
-            found.with_advice(match same {
-                Some(tag) => format!("Use {tag}."),
-                None => {
-                    "Use a plain base, such as python:3.10-slim, since torch's wheels bring their \
+        let advice = match same {
+            Some(tag) => format!("Use {tag}."),
+            None => "Use a plain base, such as python:3.10-slim, since torch's wheels bring their \
                      own CUDA. `envcheck resolve --format dockerfile` writes such a file."
-                        .to_owned()
-                }
-            }),
-        )
+                .to_owned(),
+        };
+        Some(found.with_advice(advice))
     }
 
     fn compiling(&self, step: &Compilation, torch: Option<CudaVersion>) -> Option<Finding> {
@@ -319,7 +295,7 @@ impl Image {
             ),
             _ => return None,
         };
-        let found = finding(id, Severity::Error, summary);
+        let found = id.error(summary);
         Some(found.with_evidence(self.at(step.line)).with_advice(advice))
     }
 
@@ -335,14 +311,15 @@ impl Image {
             "The image pins its own torch, {own}, so pip cannot install this one unless the pin is removed."
         );
         is_pinned.then(|| {
-            finding(id::NO_MATCHING_BUILD, Severity::Warning, summary)
+            id::NO_MATCHING_BUILD
+                .warning(summary)
                 .with_evidence(project.quote(line.place))
                 .with_advice("Drop the line, or add `ENV PIP_CONSTRAINT=` before it.")
         })
     }
 
     fn on_host(&self, machine: &Machine, matrix: &Matrix, summary: &mut Summary) -> Vec<Finding> {
-        let mut findings = (containers_lack_gpu::RULE.check)(&Context { machine, matrix });
+        let mut findings = containers_lack_gpu::findings(machine);
         if findings.len() == machine.container_access().len() {
             (findings.iter_mut()).for_each(|found| found.severity = Severity::Warning);
         }
@@ -366,26 +343,16 @@ impl Image {
     fn refusal(&self, machine: &Machine, target: &Target) -> Finding {
         let (base, driver) = (&self.stage.base, &target.driver);
         let summary = format!("Docker would refuse to start this image on {driver}.");
-        let engines = machine.host.containers.iter().flat_map(|it| &it.engines);
-        let skips = engines.clone().next().is_some()
-            && engines
-                .clone()
-                .all(|it| matches!(it, Engine::Podman | Engine::Apptainer));
-        let severity = if skips {
-            Severity::Warning
-        } else {
-            Severity::Error
-        };
-        let found = finding(id::DRIVER_TOO_OLD, severity, summary);
-        let found = match self.stage.environment.get("NVIDIA_REQUIRE_CUDA") {
-            Some(own) => {
-                found.with_evidence(format!("It sets NVIDIA_REQUIRE_CUDA to {}.", excerpt(own)))
-            }
-            None => found.with_evidence(format!("{}: {}", self.at(base.line), excerpt(&base.name))),
+        let mut engines = machine.host.containers.iter().flat_map(|it| &it.engines);
+        let skips = |it: &Engine| matches!(it, Engine::Podman | Engine::Apptainer);
+        let skips = engines.clone().next().is_some() && engines.all(skips);
+
+        let cause = match self.stage.environment.get("NVIDIA_REQUIRE_CUDA") {
+            Some(own) => format!("It sets NVIDIA_REQUIRE_CUDA to {}.", excerpt(own)),
+            None => format!("{}: {}", self.at(base.line), excerpt(&base.name)),
         };
         let older = base.cuda_sibling(|cuda| cuda <= driver.cuda);
-        let found = found
-            .with_evidence("Podman, Apptainer and Docker with CDI do not make this test.")
+        let found = id::DRIVER_TOO_OLD.error_if(!skips, summary).with_evidence(cause).with_evidence("Podman, Apptainer and Docker with CDI do not make this test.")
             .with_advice(match older.filter(|_| base.kind == Kind::Cuda) {
                 Some(tag) => format!("Use {tag}, or update the host's driver. Where nothing is compiled, a plain base such as python:3.12-slim starts on any driver."),
                 None => format!(

@@ -8,7 +8,7 @@ mod base;
 mod commands;
 mod judge;
 mod packages;
-pub(super) mod rules;
+
 mod shell;
 mod stage;
 mod start;

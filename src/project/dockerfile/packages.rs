@@ -8,7 +8,7 @@ use super::shell::UNKNOWN;
 use super::stage::Stage;
 use crate::base::error::Result;
 use crate::base::requirement::Requirement;
-use crate::project::family::{is_family, is_on_pytorch_index, of_conda};
+use crate::project::family::{is_family, is_on_pytorch_index};
 use crate::project::model::{Dependency, Document, Format, LineSpan, Project, Role, Tool};
 use crate::project::read::{self, Load, Surroundings};
 
@@ -80,11 +80,9 @@ pub(super) fn read(stage: Stage, dockerfile: &Path, load: Load) -> Result<Projec
             (steps.swap_remove(at).project, Vec::new(), extras.clone())
         }
         Some((at, What::Conda { .. })) => {
-            let Step {
-                install, project, ..
-            } = steps.swap_remove(at);
-            let lines = vec![install.line; project.text(0).lines().count()];
-            (project, lines, Vec::new())
+            let step = steps.swap_remove(at);
+            let lines = vec![step.install.line; step.project.text(0).lines().count()];
+            (step.project, lines, Vec::new())
         }
         _ => {
             let (project, lines) = context.merged(&steps, decider)?;
@@ -132,8 +130,7 @@ impl Step<'_> {
     }
 
     fn names_torch(&self) -> bool {
-        let mut specs = self.project.conda.specs.iter();
-        self.torch_lines().next().is_some() || specs.any(|(spec, _)| of_conda(&spec.name).is_some())
+        self.torch_lines().next().is_some() || self.project.conda.has_torch()
     }
 
     fn replaces(&self, earlier: &Self) -> bool {
@@ -162,10 +159,9 @@ fn rules_out(later: &Requirement, earlier: &Requirement) -> bool {
     later.url.is_some()
         || match earlier.pin() {
             Some(version) => {
-                let has_variant = |it: &Requirement| it.pin().is_some_and(|pin| pin.is_local());
                 let same_release = later.pin().map(|pin| pin.clone().without_local());
-                let only_adds_variant = has_variant(later)
-                    && !has_variant(earlier)
+                let only_adds_variant = later.local().is_some()
+                    && !version.is_local()
                     && same_release.as_ref() == Some(version);
                 !later.versions.contains(version) && !only_adds_variant
             }
@@ -279,14 +275,16 @@ impl Context<'_> {
         let main = decider.or(owners.last().copied());
         project.tool = main.and_then(|at| steps[at].project.tool);
 
-        let includes: Vec<_> = project
-            .includes
-            .iter()
-            .map(|it| (it.document, it.place))
-            .collect();
+        let includes = &project.includes;
         let owner = |place: LineSpan| {
-            let outward =
-                |place: &LineSpan| Some(includes.iter().find(|it| it.0 == place.document)?.1);
+            let outward = |place: &LineSpan| {
+                Some(
+                    includes
+                        .iter()
+                        .find(|it| it.document == place.document)?
+                        .place,
+                )
+            };
             let root = std::iter::successors(Some(place), outward)
                 .take(32)
                 .last()?;

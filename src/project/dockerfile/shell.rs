@@ -125,11 +125,8 @@ impl<'a> Script<'a> {
         let (name, operation) =
             inside.split_at(inside.find(|c| !is_name(c)).unwrap_or(inside.len()));
         let value = variables.get(name).map(String::as_str);
-        let result = (self.depth < DEEPEST_EXPANSION).then(|| {
-            operate(value, operation, |text| {
-                expand(text, variables, self.depth + 1)
-            })
-        });
+        let inner = |text: &str| expand(text, variables, self.depth + 1).join(" ");
+        let result = (self.depth < DEEPEST_EXPANSION).then(|| operate(value, operation, inner));
         result.flatten().unwrap_or(UNKNOWN.into())
     }
 }
@@ -180,24 +177,14 @@ fn operate(
     Some(kept.unwrap_or(value).to_owned())
 }
 
-fn expand(text: &str, variables: &Variables, depth: usize) -> String {
-    let mut script = Script {
-        has_operators: false,
-        depth,
-        ..Script::new(text)
-    };
-    let (words, _) = script
-        .command(variables)
-        .unwrap_or((Vec::new(), Then::Next));
-    words.join(" ")
-}
-
 /// The arguments of an instruction, as Docker expands them.
 pub(super) fn arguments(text: &str, variables: &Variables) -> Vec<String> {
-    let mut script = Script {
-        has_operators: false,
-        ..Script::new(text)
-    };
+    expand(text, variables, 0)
+}
+
+fn expand(text: &str, variables: &Variables, depth: usize) -> Vec<String> {
+    let mut script = Script::new(text);
+    (script.has_operators, script.depth) = (false, depth);
     script.command(variables).map(|it| it.0).unwrap_or_default()
 }
 

@@ -44,6 +44,8 @@ pub(super) struct Stage {
     pub compilations: Vec<Compilation>,
     /// The lines that run a script, which may install anything.
     pub scripts: Vec<usize>,
+    /// Of the `RUN` that is being followed.
+    pub line: usize,
 }
 
 /// A command that compiles CUDA code.
@@ -81,15 +83,13 @@ pub(super) fn last_stage(text: &str) -> Result<Stage> {
     let mut last = Stage::default();
     for (number, written) in file.stages().enumerate() {
         let image = arguments(&written.from.image.value, &reader.globals).join(" ");
+        let line = reader.line(written.from.from.span.start);
         last = match reader.stage_named(&image) {
             Some(earlier) => Stage {
                 variables: earlier.environment.clone(),
                 ..earlier.clone()
             },
-            None => Stage::on(Base::named(
-                &image,
-                reader.line(written.from.from.span.start),
-            )),
+            None => Stage::on(Base::named(&image, line)),
         };
         for instruction in written.instructions {
             reader.follow(instruction, &mut last);
@@ -177,16 +177,13 @@ impl Reader<'_> {
 
     /// An `ARG` without a default is empty, unless Docker itself gives it.
     fn declared(&self, span: &parse_dockerfile::Span, known: &Variables) -> Variables {
-        let declare = |word: &String| match assignment(word) {
-            Some((name, value)) => (name.to_owned(), value.to_owned()),
-            None if word.starts_with("TARGET") || word.starts_with("BUILD") => {
-                let own = self.globals.get(word).cloned();
-                (word.clone(), own.unwrap_or(UNKNOWN.into()))
+        let declare = |word: &String| {
+            let is_dockers = word.starts_with("TARGET") || word.starts_with("BUILD");
+            match (assignment(word), self.globals.get(word)) {
+                (Some((name, value)), _) => (name.to_owned(), value.to_owned()),
+                (None, None) if is_dockers => (word.clone(), UNKNOWN.into()),
+                (None, global) => (word.clone(), global.cloned().unwrap_or_default()),
             }
-            None => (
-                word.clone(),
-                self.globals.get(word).cloned().unwrap_or_default(),
-            ),
         };
         let words = arguments(&self.joined(span), known);
         words.iter().map(declare).collect()
@@ -243,33 +240,30 @@ impl Reader<'_> {
                 _ if field(&["type"]).is_some_and(|kind| kind != "bind") => {}
                 (Some(name), _) => (self.stage_named(name).iter()).for_each(|it| stage.need(it)),
                 (None, Some(to)) => {
-                    stage.copy_in(
-                        field(&["source", "src"]).unwrap_or("."),
-                        &stage.absolute(to),
-                    );
+                    let source = field(&["source", "src"]).unwrap_or(".");
+                    stage.copy_in(source, &stage.absolute(to));
                 }
                 _ => {}
             }
         }
-        let line = self.line(run.run.span.start);
+        stage.line = self.line(run.run.span.start);
         // A shell's own variables and folder end with the instruction.
         let (variables, folder) = (stage.variables.clone(), stage.folder.clone());
         match &run.arguments {
             Command::Shell(script) => {
                 let script = self.joined(&script.span);
-                stage.run_script(&script, line, 0);
+                stage.run_script(&script, 0);
                 let is_for_shell =
                     |word: &str| word == ":" || word.ends_with("sh") || word.starts_with('-');
-                if let Some(document) = self.here_documents.get(&line)
+                if let Some(document) = self.here_documents.get(&stage.line)
                     && script.split_whitespace().all(is_for_shell)
                 {
-                    stage.run_script(document, line, 0);
+                    stage.run_script(document, 0);
                 }
             }
             Command::Exec(words) => {
-                let words: Vec<String> =
-                    words.value.iter().map(|it| it.value.to_string()).collect();
-                stage.run_command(&words, line, 0);
+                let words: Vec<&str> = words.value.iter().map(|it| &*it.value).collect();
+                stage.run_command(&words, 0);
             }
             _ => {}
         }
@@ -296,10 +290,8 @@ impl Stage {
         };
         stage.set("HOME", "/root");
         if base.kind == Kind::Cuda {
-            stage.set(
-                "CUDA_VERSION",
-                base.tag().split('-').next().unwrap_or_default(),
-            );
+            let version = base.tag().split('-').next().unwrap_or_default();
+            stage.set("CUDA_VERSION", version);
         }
         Self { base, ..stage }
     }

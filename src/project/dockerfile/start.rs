@@ -70,13 +70,8 @@ fn all(each: impl Iterator<Item = Option<bool>>) -> Option<bool> {
 fn holds(term: &str, gpu: Option<&TargetGpu>, target: &Target, matrix: &Matrix) -> Option<bool> {
     let (key, rest) = term.split_at(term.find(['<', '>', '=', '!'])?);
     let (operator, value) = rest.split_at(rest.find(char::is_alphanumeric)?);
-    let compare = |own: String| {
-        Some(
-            own.parse::<LibraryVersion>()
-                .ok()?
-                .cmp(&value.parse().ok()?),
-        )
-    };
+    let limit = value.parse::<LibraryVersion>().ok();
+    let compare = |own: String| Some(own.parse::<LibraryVersion>().ok()?.cmp(limit.as_ref()?));
     let driver = Some(&target.driver).filter(|driver| !driver.assumed);
     let ordering = match key.to_lowercase().as_str() {
         "cuda" => compare(driver?.cuda.to_string())?,

@@ -1,122 +1,90 @@
 //! The build that conda's solver would pick. It prefers a newer release to a GPU build, and takes
 //! a CPU build without a word unless the build string forbids it.
 
-use super::{COMPANION_MISMATCH, CPU_ONLY, Forecast, NO_WHEEL, Site, TorchTaken, named_version};
+use super::{COMPANION_MISMATCH, CPU_ONLY, Forecast, NO_WHEEL, TorchTaken};
 use crate::base::text::list;
 use crate::base::variant::Variant;
-use crate::base::version::{AnyOf, CudaVersion, PackageVersion};
-use crate::matrix::{Build, Channel};
+use crate::base::version::{CudaVersion, PackageVersion};
+use crate::matrix::{Build, Channel, TORCH};
 use crate::project::conda_spec::{CondaSpec, channel_name};
-use crate::project::family::{TORCH, of_conda};
-use crate::project::model::LineSpan;
-use crate::project::selection::Selection;
-use crate::report::{Class, Finding, Severity};
+use crate::project::model::Conda;
+use crate::project::ranges::Wanted;
+use crate::project::situation::Situation;
+use crate::report::Finding;
 
-/// From here on, the `pytorch` channel chooses CUDA by `pytorch-cuda`, and not by `cudatoolkit`.
-const FIRST_WITH_PYTORCH_CUDA: [u64; 2] = [1, 13];
-
-pub(super) fn forecast(selection: Selection, site: Site) -> Forecast {
-    let solver = Solver { selection, site };
+pub(super) fn forecast(situation: &Situation) -> Forecast {
+    let (project, conda) = (situation.project, &situation.project.conda);
+    let selector = |packages: &[&str], builds: &[&str]| {
+        conda
+            .specs
+            .iter()
+            .find(|spec| match (&*spec.name, &spec.build) {
+                ("pytorch" | "libtorch" | "pytorch-mutex", Some(own)) => {
+                    builds.iter().any(|word| own.contains(word))
+                }
+                (name, _) => packages.contains(&name),
+            })
+    };
+    let of_torch = || conda.about(TORCH);
+    let solver = Solver {
+        situation,
+        conda,
+        wanted: Wanted(of_torch().map(|spec| &spec.versions).collect()),
+        build_string: of_torch()
+            .find_map(|spec| spec.build.as_deref())
+            .unwrap_or("*"),
+        wants_cpu: selector(&["cpuonly", "pytorch-cpu"], &["cpu"])
+            .map(|spec| format!("This asks for the CPU build: {}", project.quote(spec.place))),
+        is_forced: selector(&["pytorch-gpu"], &["cuda", "gpu"]).is_some(),
+    };
     let mut found = solver.solve();
-    if found.faults.is_empty() && !solver.is_forced() && solver.cpu_selector().is_none() {
+    if found.faults.is_empty() && !solver.is_forced && solver.wants_cpu.is_none() {
         found.faults.extend(solver.doubt(&found.torch));
     }
     found
 }
 
-#[derive(Clone, Copy)]
 struct Solver<'a> {
-    selection: Selection<'a>,
-    site: Site<'a>,
+    situation: &'a Situation<'a>,
+    conda: &'a Conda,
+    wanted: Wanted<'a>,
+    build_string: &'a str,
+    /// A sentence with the line that asks for a CPU build.
+    wants_cpu: Option<String>,
+    /// Some spec forbids a CPU build.
+    is_forced: bool,
 }
 
 impl<'a> Solver<'a> {
-    fn specs(self) -> impl Iterator<Item = &'a (CondaSpec, LineSpan)> {
-        self.selection.project.conda.specs.iter()
-    }
-
-    fn spec(self, name: &str) -> Option<&'a CondaSpec> {
-        self.specs()
-            .map(|(spec, _)| spec)
-            .find(|spec| spec.name == name)
-    }
-
-    fn specs_of(self, package: &str) -> impl Iterator<Item = &'a CondaSpec> {
-        self.specs()
-            .map(|(spec, _)| spec)
-            .filter(move |spec| of_conda(&spec.name) == Some(package))
-    }
-
-    fn wanted(self) -> Vec<&'a AnyOf> {
-        self.specs_of(TORCH).map(|spec| &spec.versions).collect()
-    }
-
-    fn build_string(self) -> &'a str {
-        self.specs_of(TORCH)
-            .find_map(|spec| spec.build.as_deref())
-            .unwrap_or("*")
-    }
-
-    /// The line that asks for a CPU build.
-    fn cpu_selector(self) -> Option<LineSpan> {
-        let asks = |spec: &CondaSpec| match spec.name.as_str() {
-            "cpuonly" | "pytorch-cpu" => true,
-            "pytorch" | "libtorch" | "pytorch-mutex" => spec
-                .build
-                .as_ref()
-                .is_some_and(|build| build.contains("cpu")),
-            _ => false,
-        };
-        self.specs()
-            .find(|(spec, _)| asks(spec))
-            .map(|(_, place)| *place)
-    }
-
-    fn is_forced(self) -> bool {
-        self.specs().any(|(spec, _)| match spec.name.as_str() {
-            "pytorch-gpu" => true,
-            "pytorch" | "libtorch" | "pytorch-mutex" => spec
-                .build
-                .as_ref()
-                .is_some_and(|build| build.contains("cuda") || build.contains("gpu")),
-            _ => false,
-        })
-    }
-
     /// Where torch is looked for, in order.
-    fn channels(self) -> Vec<String> {
-        if let Some(own) = self.specs_of(TORCH).find_map(|spec| spec.channel.clone()) {
+    fn channels(&self) -> Vec<String> {
+        let conda = self.conda;
+        if let Some(own) = conda.about(TORCH).find_map(|spec| spec.channel.clone()) {
             return vec![own];
         }
-        let listed = self.selection.project.conda.channels.iter();
-        let mut channels: Vec<String> = listed.map(|(channel, _)| channel_name(channel)).collect();
+        let mut channels = Vec::from_iter(conda.listed_channels().map(|own| channel_name(own)));
         if !channels.iter().any(|channel| channel == "nodefaults") {
-            let set = self.selection.project.conda.set_channels.iter();
-            channels.extend(set.map(|channel| channel_name(channel)));
+            channels.extend(conda.set_channels.iter().map(|own| channel_name(own)));
         }
         // An export names no channel, but its build strings tell.
-        if channels.is_empty() && self.build_string().starts_with("py3.") {
+        if channels.is_empty() && self.build_string.starts_with("py3.") {
             channels.push("pytorch".to_owned());
-        } else if channels.is_empty() && self.build_string().starts_with("cuda") {
+        } else if channels.is_empty() && self.build_string.starts_with("cuda") {
             channels.push("conda-forge".to_owned());
         }
         channels
     }
 
-    fn lists(self, wanted: &str) -> bool {
-        let listed = &self.selection.project.conda.channels;
-        listed
-            .iter()
-            .any(|(channel, _)| channel_name(channel) == wanted)
-            || self
-                .specs()
-                .any(|(spec, _)| spec.channel.as_deref() == Some(wanted))
+    fn lists(&self, wanted: &str) -> bool {
+        let (mut listed, mut specs) = (self.conda.listed_channels(), self.conda.specs.iter());
+        listed.any(|channel| channel_name(channel) == wanted)
+            || specs.any(|spec| spec.channel.as_deref() == Some(wanted))
     }
 
     /// The channels that the matrix knows, and whose build strings have the form that is asked for.
-    fn known_channels(self) -> Vec<Channel> {
-        let build = self.build_string();
-        let is_metapackage = self.spec("pytorch-gpu").is_some();
+    fn known_channels(&self) -> Vec<Channel> {
+        let build = self.build_string;
+        let is_metapackage = self.conda.spec("pytorch-gpu").is_some();
         let known = |name: String| match name.as_str() {
             "pytorch" if build.starts_with(['*', 'p']) && !is_metapackage => {
                 Some(Channel::CondaPytorch)
@@ -133,28 +101,23 @@ impl<'a> Solver<'a> {
         self.channels().into_iter().filter_map(known).collect()
     }
 
-    fn builds(self, channel: Channel) -> Vec<&'a Build> {
-        let all = self.site.matrix.conda_builds().iter();
-        all.filter(|build| {
-            build.channel == channel && build.platform == self.selection.setting.platform
-        })
-        .collect()
+    fn builds(&self, channel: Channel) -> impl DoubleEndedIterator<Item = &'a Build> {
+        let platform = self.situation.target.platform;
+        let all = self.situation.matrix.conda_builds().iter();
+        all.filter(move |build| build.channel == channel && build.platform == platform)
     }
 
     /// The package whose version limits the CUDA of this build, if the project has one.
-    fn cuda_pin(self, build: &Build) -> Option<&'a CondaSpec> {
+    fn cuda_pin(&self, build: &Build) -> Option<&'a CondaSpec> {
+        let spec = |name| self.conda.spec(name);
         match build.channel {
-            Channel::CondaPytorch
-                if build.version >= PackageVersion::new(FIRST_WITH_PYTORCH_CUDA) =>
-            {
-                self.spec("pytorch-cuda")
-            }
-            Channel::CondaPytorch => self.spec("cudatoolkit"),
-            _ => self.spec("cuda-version").or(self.spec("cudatoolkit")),
+            _ if needs_pytorch_cuda(build) => spec("pytorch-cuda"),
+            Channel::CondaPytorch => spec("cudatoolkit"),
+            _ => spec("cuda-version").or(spec("cudatoolkit")),
         }
     }
 
-    fn cuda_fits(self, build: &Build) -> bool {
+    fn cuda_fits(&self, build: &Build) -> bool {
         let Some(cuda) = build.cuda else {
             return false;
         };
@@ -167,28 +130,25 @@ impl<'a> Solver<'a> {
         };
         let fits_pin = self.cuda_pin(build).is_none_or(|pin| {
             (cuda.minor..=latest_minor.max(cuda.minor))
-                .any(|minor| allows_series(&pin.versions, cuda.major, minor))
+                .any(|minor| pin.versions.allows_series(cuda.major, minor))
         });
-        let fits_driver = !is_forge
-            || self
-                .site
-                .driver_cuda
-                .is_none_or(|driver| cuda.major <= driver.major);
+        let driver = &self.situation.target.driver;
+        let fits_driver = !is_forge || driver.assumed || cuda.major <= driver.cuda.major;
         fits_pin
             && fits_driver
-            && cuda_of_build_string(self.build_string()).is_none_or(|named| named == cuda)
+            && cuda_of_build_string(self.build_string).is_none_or(|named| named == cuda)
     }
 
     /// The companion whose pin no release that goes with this torch fits.
-    fn unpaired(self, torch: &PackageVersion) -> Option<&'a CondaSpec> {
-        let matrix = self.site.matrix;
-        self.specs().map(|(spec, _)| spec).find(|spec| {
-            let Some(name) = of_conda(&spec.name).filter(|name| *name != TORCH) else {
+    fn unpaired(&self, torch: &PackageVersion) -> Option<&'a CondaSpec> {
+        let matrix = self.situation.matrix;
+        self.conda.specs.iter().find(|spec| {
+            let Some(name) = spec.package().filter(|name| *name != TORCH) else {
                 return false;
             };
             // The channels have releases that PyPI lacks or has yanked, so only the series is compared.
             let fits = |version: &PackageVersion| match *version.release() {
-                [major, minor, ..] => allows_series(&spec.versions, major, minor),
+                [major, minor, ..] => spec.versions.allows_series(major, minor),
                 _ => true,
             };
             let is_known = matrix.builds(name).iter().any(|build| fits(&build.version));
@@ -196,38 +156,22 @@ impl<'a> Solver<'a> {
         })
     }
 
-    fn solve(self) -> Forecast {
-        let (wanted, channels) = (self.wanted(), self.known_channels());
-        let python = self.selection.setting.python;
-        let all: Vec<&Build> = channels
-            .iter()
-            .flat_map(|channel| self.builds(*channel).into_iter().rev())
-            .collect();
-        let in_range: Vec<&Build> = all
-            .iter()
-            .copied()
-            .filter(|build| wanted.iter().all(|range| range.contains(&build.version)))
-            .collect();
+    fn solve(&self) -> Forecast {
+        let python = self.situation.python;
+        let channels = self.known_channels().into_iter();
+        let all: Vec<&Build> = channels.flat_map(|own| self.builds(own).rev()).collect();
+        let in_range = || all.iter().filter(|own| self.wanted.allows(&own.version));
         let has_python = |build: &Build| build.pythons.contains(python);
-        let is_paired = |build: &Build| self.unpaired(&build.version).is_none();
-        let is_possible = |build: &Build| !self.is_forced() || self.cuda_fits(build);
-        let first = (in_range
-            .iter()
-            .find(|build| has_python(build) && is_paired(build) && is_possible(build)))
-        .or_else(|| {
-            in_range
-                .iter()
-                .find(|build| is_paired(build) && is_possible(build))
-        })
-        .or(in_range.first());
-        let Some(first) = first else {
+        let is_possible = |build: &&&Build| {
+            self.unpaired(&build.version).is_none() && (!self.is_forced || self.cuda_fits(build))
+        };
+        let possible = || in_range().filter(is_possible);
+        let first = possible().find(|build| has_python(build));
+        let Some(first) = first.or_else(|| possible().chain(in_range()).next()) else {
             return self.nothing_fits(&all);
         };
-        let release: Vec<&Build> = in_range
-            .iter()
-            .copied()
-            .filter(|build| (build.channel, &build.version) == (first.channel, &first.version))
-            .collect();
+        let is_twin = |own: &&&Build| own.channel == first.channel && own.version == first.version;
+        let release: Vec<&Build> = in_range().filter(is_twin).copied().collect();
         let mut found = self.choose_build(first, &release);
         if !has_python(first) {
             found =
@@ -246,20 +190,16 @@ impl<'a> Solver<'a> {
     }
 
     /// Which of the builds of one release is taken.
-    fn choose_build(self, any: &Build, release: &[&Build]) -> Forecast {
-        let (project, version) = (self.selection.project, &any.version);
+    fn choose_build(&self, any: &Build, release: &[&Build]) -> Forecast {
+        let version = &any.version;
         let cpu = |reason: String| self.cpu(version, any.channel, reason);
-        if let Some(place) = self.cpu_selector() {
-            return cpu(format!(
-                "This asks for the CPU build: {}",
-                project.quote(place)
-            ));
+        if let Some(reason) = &self.wants_cpu {
+            return cpu(reason.clone());
         }
-        let needs_pytorch_cuda = any.channel == Channel::CondaPytorch
-            && *version >= PackageVersion::new(FIRST_WITH_PYTORCH_CUDA);
-        let is_free = !self.is_forced();
+        let is_free = !self.is_forced;
+        let is_forge = any.channel == Channel::CondaForge;
         if is_free
-            && needs_pytorch_cuda
+            && needs_pytorch_cuda(any)
             && self.cuda_pin(any).is_none()
             && !self.lists("nvidia")
             && !self.lists("conda-forge")
@@ -268,21 +208,15 @@ impl<'a> Solver<'a> {
                 "The CUDA builds of pytorch {version} need pytorch-cuda and the nvidia channel, and the file has neither; cudatoolkit selects nothing after 1.12."
             ));
         }
-        if is_free
-            && any.channel == Channel::CondaForge
-            && self.site.machine.driver.cuda.is_absent()
-        {
+        if is_free && is_forge && self.situation.machine.driver.cuda.is_absent() {
             return cpu("conda sees no NVIDIA driver here, and then takes conda-forge's CPU build. CONDA_OVERRIDE_CUDA tells it of one.".to_owned());
         }
-        let Some(best) = release
-            .iter()
-            .filter(|build| self.cuda_fits(build))
-            .max_by_key(|build| build.cuda)
-        else {
+        let fitting = release.iter().filter(|build| self.cuda_fits(build));
+        let Some(best) = fitting.max_by_key(|build| build.cuda) else {
             let built = list(release.iter().rev().filter_map(|build| build.cuda), "and");
             let asked = self.cuda_pin(any).map(|pin| pin.text.clone());
             let asked = asked
-                .or(cuda_of_build_string(self.build_string()).map(|cuda| format!("CUDA {cuda}")));
+                .or(cuda_of_build_string(self.build_string).map(|cuda| format!("CUDA {cuda}")));
             let clash = format!(
                 "pytorch {version} was built for CUDA {built}, which does not fit {}",
                 asked.as_deref().unwrap_or("this driver")
@@ -299,26 +233,18 @@ impl<'a> Solver<'a> {
                 ),
             };
         };
-        let newest = self
-            .site
-            .matrix
-            .builds(TORCH)
-            .last()
-            .map(|build| &build.version);
-        let is_open = newest.is_some_and(|newest| {
-            newest > version && self.wanted().iter().all(|range| range.contains(newest))
-        });
-        let is_last_known = self
-            .builds(any.channel)
-            .last()
-            .is_some_and(|last| last.version == *version);
+        let newest = self.situation.matrix.builds(TORCH).last();
+        let is_open =
+            newest.is_some_and(|own| own.version > *version && self.wanted.allows(&own.version));
+        let last_known = self.builds(any.channel).next_back();
+        let is_last_known = last_known.is_some_and(|last| last.version == *version);
         let is_held_back = release.iter().any(|build| build.cuda > best.cuda);
         if let Some(pin) = self.cuda_pin(any)
             && is_free
             && is_open
             && is_last_known
             && is_held_back
-            && any.channel == Channel::CondaForge
+            && is_forge
         {
             return cpu(format!(
                 "conda prefers a newer release to a GPU build, and {} forces nothing. No release after {version} is known to have a build for it, so a CPU build is the likely result.",
@@ -326,43 +252,28 @@ impl<'a> Solver<'a> {
             ));
         }
         let mut found = Forecast::of(TorchTaken::Build((*best).clone()));
-        if needs_pytorch_cuda && !self.lists("nvidia") && !project.conda.channels.is_empty() {
+        if needs_pytorch_cuda(any) && !self.lists("nvidia") && !self.conda.channels.is_empty() {
             found.reasons.push("pytorch-cuda takes its libraries from the nvidia channel, which the file does not list.".to_owned());
         }
         found
     }
 
-    fn cpu(self, version: &PackageVersion, channel: Channel, reason: String) -> Forecast {
-        let build = Build::blank(
-            TORCH,
-            version,
-            Variant::Cpu,
-            channel,
-            self.selection.setting.platform,
-        );
+    fn cpu(&self, version: &PackageVersion, channel: Channel, reason: String) -> Forecast {
+        let platform = self.situation.target.platform;
+        let build = Build::blank(TORCH, version, Variant::Cpu, channel, platform);
         Forecast {
             reasons: vec![reason],
             ..Forecast::of(TorchTaken::Build(build))
         }
     }
 
-    fn nothing_fits(self, known: &[&Build]) -> Forecast {
-        let (wanted, project) = (self.wanted(), self.selection.project);
-        let version = named_version(&wanted);
-        if let Some(place) = self.cpu_selector()
-            && let Some(version) = version.as_ref().or(self
-                .site
-                .matrix
-                .conda_builds()
-                .iter()
-                .map(|build| &build.version)
-                .max())
+    fn nothing_fits(&self, known: &[&Build]) -> Forecast {
+        let version = self.wanted.named();
+        let all = self.situation.matrix.conda_builds().iter();
+        if let Some(reason) = &self.wants_cpu
+            && let Some(version) = version.as_ref().or(all.map(|build| &build.version).max())
         {
-            return self.cpu(
-                version,
-                Channel::CondaPytorch,
-                format!("This asks for the CPU build: {}", project.quote(place)),
-            );
+            return self.cpu(version, Channel::CondaPytorch, reason.clone());
         }
         let channels = self.channels();
         let only_pytorch = channels
@@ -375,27 +286,20 @@ impl<'a> Solver<'a> {
             );
             return Forecast::of(TorchTaken::Nothing(version)).with_fault(NO_WHEEL, summary);
         }
-        let pinned = self
-            .spec("cudatoolkit")
-            .and_then(|pin| named_version(&[&pin.versions]));
-        let cuda = cuda_of_build_string(self.build_string())
-            .or(pinned.and_then(|pin| pin.to_string().parse().ok()));
-        Forecast::outside(known, &wanted, cuda, self.selection.setting.python).unwrap_or_else(
-            || {
-                let named = if channels.is_empty() {
-                    "conda's own settings".to_owned()
-                } else {
-                    list(&channels, "or")
-                };
-                Forecast::unknown(format!(
-                    "the matrix has no such build of pytorch from {named}"
-                ))
-            },
-        )
+        let pin = self.conda.spec("cudatoolkit");
+        let pinned = pin.and_then(|pin| pin.versions.named()?.to_string().parse().ok());
+        let cuda = cuda_of_build_string(self.build_string).or(pinned);
+        let named = match channels.is_empty() {
+            true => "conda's own settings".to_owned(),
+            false => list(&channels, "or"),
+        };
+        let why = format!("the matrix has no such build of pytorch from {named}");
+        Forecast::outside(known, &self.wanted, cuda, self.situation.python)
+            .unwrap_or_else(|| Forecast::unknown(why))
     }
 
     /// Where the outcome rests on the solver's whim, or on a channel that the matrix does not know.
-    fn doubt(self, outcome: &TorchTaken) -> Option<Finding> {
+    fn doubt(&self, outcome: &TorchTaken) -> Option<Finding> {
         let channels = self.channels();
         let defaults_first = channels
             .iter()
@@ -416,30 +320,15 @@ impl<'a> Solver<'a> {
                 "conda takes a CPU build without a word when that is newer, or when it sees no driver"
             }
         };
-        let summary = format!(
-            "Nothing in {} forces a CUDA build: {why}.",
-            self.selection.project.name()
-        );
-        Some(Finding::new(CPU_ONLY, Severity::Warning, Class::Environment, summary).fixed_by_plan())
+        let file = self.situation.project.name();
+        let summary = format!("Nothing in {file} forces a CUDA build: {why}.");
+        Some(CPU_ONLY.warning(summary).fixed_by_plan())
     }
 }
 
-/// Whether the range holds some `major.minor.x`.
-pub(in crate::project) fn allows_series(
-    range: &AnyOf,
-    major: impl Into<u64>,
-    minor: impl Into<u64>,
-) -> bool {
-    let series = [major.into(), minor.into()];
-    let named = range
-        .0
-        .iter()
-        .flat_map(|range| range.iter())
-        .map(|clause| clause.version().clone());
-    let mut tried = named
-        .filter(|version| version.release().starts_with(&series))
-        .chain([0, 999].map(|patch| PackageVersion::new([series[0], series[1], patch])));
-    tried.any(|version| range.contains(&version))
+/// From 1.13 on, the `pytorch` channel chooses CUDA by `pytorch-cuda`, and not by `cudatoolkit`.
+fn needs_pytorch_cuda(build: &Build) -> bool {
+    build.channel == Channel::CondaPytorch && build.version >= PackageVersion::new([1, 13])
 }
 
 /// 11.3 of `py3.8_cuda11.3_cudnn8_0`, and 11.8 of `cuda118*`.

@@ -7,19 +7,15 @@ mod reasons;
 mod wheel_file;
 mod wheels;
 
-pub(super) use conda::allows_series;
-
-use super::family::{TORCH, of_conda, requires_torch};
-use super::selection::Selection;
-use crate::base::id;
-use crate::base::id::FindingId;
+use super::family::requires_torch;
+use super::ranges::Wanted;
+use super::situation::Situation;
+use crate::base::id::{self, FindingId};
 use crate::base::text::list;
-use crate::base::version::{
-    AnyOf, CudaVersion, GlibcVersion, PackageVersion, PythonVersion, Pythons,
-};
-use crate::machine::Machine;
-use crate::matrix::{Build, Matrix};
-use crate::report::{Class, Finding, Severity};
+use crate::base::variant::Variant;
+use crate::base::version::{CudaVersion, PackageVersion, PythonVersion, Pythons};
+use crate::matrix::{Build, TORCH};
+use crate::report::Finding;
 
 pub(super) const NO_WHEEL: FindingId = id::NO_WHEEL_FOR_PYTHON;
 pub(super) const CPU_ONLY: FindingId = id::CPU_ONLY_BUILD;
@@ -65,68 +61,47 @@ pub(super) enum TorchTaken {
     Unknown(String),
 }
 
-/// The machine, as far as it decides what an installer picks.
+/// A situation, with what the project would install in it.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'a> {
-    pub machine: &'a Machine,
-    pub matrix: &'a Matrix,
-    pub glibc: Option<GlibcVersion>,
-    pub driver_cuda: Option<CudaVersion>,
-    /// The packages go into the machine's environment, and not into a new one.
-    pub reuses_environment: bool,
+pub(super) struct Case<'a> {
+    pub situation: &'a Situation<'a>,
+    pub forecast: &'a Forecast,
 }
 
-pub(super) fn forecast(selection: Selection, site: Site) -> Forecast {
-    let from_conda = selection
-        .has_conda_torch()
-        .then(|| conda::forecast(selection, site));
-    // pip runs after conda, and leaves a torch that satisfies it alone.
-    let satisfies_pip = |found: &Forecast| match found.torch.version() {
-        Some(version) => {
-            selection.allows(TORCH, version)
-                && selection
-                    .about(TORCH)
-                    .all(|line| line.requirement.url.is_none())
-        }
-        None => true,
-    };
-    let bringer = selection
-        .installed()
-        .find(|line| requires_torch(line.name()));
-    let mut found = match (from_conda.filter(satisfies_pip), bringer) {
-        (Some(found), _) => Forecast {
-            by_conda: true,
-            ..found
-        },
-        (None, _) if selection.has_torch_wheels() => wheels::forecast(selection, site),
-        (None, Some(line)) => {
-            let mut found = wheels::forecast(selection, site);
-            found.reasons.insert(
-                0,
-                format!(
-                    "This installs torch too: {}",
-                    selection.project.quote(line.place)
-                ),
-            );
-            found
-        }
-        (None, None) => Forecast::default(),
-    };
-    let specs = selection
-        .project
-        .conda
-        .specs
-        .iter()
-        .filter(|(spec, _)| of_conda(&spec.name) == Some(TORCH));
-    let ranges = selection
-        .about(TORCH)
-        .map(|line| &line.requirement.versions);
-    found.named = named_version(
-        &ranges
-            .chain(specs.map(|(spec, _)| &spec.versions))
-            .collect::<Vec<_>>(),
-    );
-    found
+impl Situation<'_> {
+    pub(super) fn forecast(&self) -> Forecast {
+        let from_conda = self
+            .project
+            .conda
+            .has_torch()
+            .then(|| conda::forecast(self));
+        // pip runs after conda, and leaves a torch that satisfies it alone.
+        let satisfies_pip = |version: PackageVersion| {
+            self.wanted(TORCH).allows(&version)
+                && self.about(TORCH).all(|line| line.requirement.url.is_none())
+        };
+        let bringer = self.installed().find(|line| requires_torch(line.name()));
+        let mut found = match (from_conda, bringer) {
+            (Some(found), _) if found.torch.version().cloned().is_none_or(satisfies_pip) => {
+                Forecast {
+                    by_conda: true,
+                    ..found
+                }
+            }
+            _ if self.has_torch_wheels() => wheels::forecast(self),
+            (_, Some(line)) => {
+                let mut found = wheels::forecast(self);
+                let quote = self.project.quote(line.place);
+                found
+                    .reasons
+                    .insert(0, format!("This installs torch too: {quote}"));
+                found
+            }
+            (_, None) => Forecast::default(),
+        };
+        found.named = self.wanted_by_all(TORCH).named();
+        found
+    }
 }
 
 impl TorchTaken {
@@ -160,8 +135,7 @@ impl Forecast {
     }
 
     fn with_fault(mut self, id: FindingId, summary: String) -> Self {
-        self.faults
-            .push(Finding::new(id, Severity::Error, Class::Environment, summary).fixed_by_plan());
+        self.faults.push(id.error(summary).fixed_by_plan());
         self
     }
 
@@ -185,38 +159,29 @@ impl Forecast {
     /// For a request that no release in `known` fits: it is older than them, or newer.
     fn outside(
         known: &[&Build],
-        wanted: &[&AnyOf],
+        wanted: &Wanted,
         cuda: Option<CudaVersion>,
         python: PythonVersion,
     ) -> Option<Self> {
         let oldest = &known.iter().min_by_key(|build| &build.version)?.version;
         let newest = &known.iter().max_by_key(|build| &build.version)?.version;
-        let version = named_version(wanted)?;
+        let version = wanted.named()?;
         if version > *newest || version.any_prerelease() {
             let why = format!(
                 "torch {version} is not in the matrix, whose newest release there is {newest}"
             );
             return Some(Self::unknown(why));
         }
-        if version > *oldest
-            || (version == *oldest && wanted.iter().all(|range| range.contains(oldest)))
-        {
+        if version > *oldest || (version == *oldest && wanted.allows(oldest)) {
             return None;
         }
-        let first: Vec<&&Build> = known
-            .iter()
-            .filter(|build| build.version == *oldest)
-            .collect();
-        let bound = match cuda {
+        let first = known.iter().filter(|build| build.version == *oldest);
+        let bound = Build::clone(match cuda {
             Some(_) => first
-                .iter()
                 .filter(|build| build.cuda >= cuda)
-                .min_by_key(|build| build.cuda),
-            None => first
-                .iter()
-                .max_by_key(|build| (!build.pypi_pythons.is_empty(), build.cuda)),
-        };
-        let bound = Build::clone(bound?);
+                .min_by_key(|build| build.cuda)?,
+            None => first.max_by_key(|build| (!build.pypi_pythons.is_empty(), build.cuda))?,
+        });
         let newest_python = bound.pythons.iter().max();
         let found = Self::of(TorchTaken::Older {
             version: version.clone(),
@@ -231,24 +196,12 @@ impl Forecast {
     }
 }
 
-/// The version that ranges name: the highest that they hold, or else their lowest limit.
-pub(super) fn named_version(ranges: &[&AnyOf]) -> Option<PackageVersion> {
-    let clauses = ranges
-        .iter()
-        .flat_map(|range| &range.0)
-        .flat_map(|range| range.iter());
-    let named: Vec<&PackageVersion> = clauses.map(|clause| clause.version()).collect();
-    let held = named
-        .iter()
-        .filter(|version| ranges.iter().all(|range| range.contains(version)));
-    Some(
-        (*held.max().or(named.iter().min())?)
-            .clone()
-            .without_local(),
-    )
-}
-
 /// `torch 2.5.1+cu124`.
 pub(super) fn label(build: &Build) -> String {
     format!("{} {}+{}", build.package, build.version, build.variant)
+}
+
+/// Whether a `+` part, or a folder of PyTorch's index, names the build's variant.
+fn is_labelled(build: &Build, label: &str) -> bool {
+    Variant::from_label(label) == Some(build.variant)
 }

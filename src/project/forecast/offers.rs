@@ -2,14 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::Site;
+use super::is_labelled;
 use crate::base::platform::{Arch, Os};
 use crate::base::variant::Variant;
 use crate::base::version::{PackageVersion, Pythons};
-use crate::matrix::{Build, Channel};
-use crate::project::family::TORCH;
+use crate::matrix::{Build, Channel, TORCH};
 use crate::project::model::{Index, IndexRole, PinTarget, Tool};
-use crate::project::selection::Selection;
+use crate::project::situation::Situation;
 use crate::project::url::Holds;
 
 /// `torch_stable.html` was given up before this release (pytorch/pytorch#136939).
@@ -57,34 +56,33 @@ impl<'a> Offer<'a> {
 
     /// Installers keep what is installed, and then take the highest version.
     pub(super) fn rank(&self) -> impl Ord + use<> {
-        let is = |installed: bool, pypi: bool| (installed, self.version.clone(), pypi);
-        is(
-            matches!(self.source, Source::Installed),
-            matches!(self.source, Source::Pypi(_)),
-        )
+        let is_installed = matches!(self.source, Source::Installed);
+        let is_pypis = matches!(self.source, Source::Pypi(_));
+        (is_installed, self.version.clone(), is_pypis)
     }
 }
 
 /// The sources that are searched for a package, in groups whose offers are compared with each
 /// other. Poetry goes on to the next group when one has no version that fits.
-pub(super) fn sources<'a>(selection: Selection<'a>, package: &str) -> Vec<Vec<Source<'a>>> {
-    let project = selection.project;
-    if let Some(PinTarget::Index(name)) = selection
+pub(super) fn sources<'a>(situation: &Situation<'a>, package: &str) -> Vec<Vec<Source<'a>>> {
+    let project = situation.project;
+    let pin = situation
         .about(package)
-        .find_map(|line| Some(&selection.pin(line)?.to))
-    {
-        return vec![vec![
-            project
-                .index_named(name)
-                .map_or(Source::Pypi(None), as_only_source),
-        ]];
+        .find_map(|line| situation.pin(line));
+    if let Some(PinTarget::Index(name)) = pin.map(|pin| &pin.to) {
+        let index = project.index_named(name);
+        return vec![vec![index.map_or(Source::Pypi(None), as_only_source)]];
     }
-    if let Some(index) = selection.torch_backend() {
+    if let Some(index) = situation.torch_backend() {
         return vec![vec![Source::Pytorch(index)]];
     }
-    let indexes = selection.indexes();
-    let heeded = || indexes.iter().copied();
-    let with = |role| heeded().filter(move |index| index.role == role);
+    let indexes = situation.indexes();
+    let with = |role| {
+        indexes
+            .iter()
+            .copied()
+            .filter(move |index| index.role == role)
+    };
     let known = |role| {
         with(role)
             .filter(|index| index.holds != Holds::Unknown)
@@ -101,21 +99,17 @@ pub(super) fn sources<'a>(selection: Selection<'a>, package: &str) -> Vec<Vec<So
     let main = with(IndexRole::Main)
         .next_back()
         .map_or(Source::Pypi(None), as_only_source);
-    match selection.tool {
+    let mut extra = known(IndexRole::Extra);
+    match situation.tool {
         Tool::Poetry => {
-            let primary = known(IndexRole::Main)
-                .chain([main])
-                .chain(known(IndexRole::Extra));
+            let primary = known(IndexRole::Main).chain([main]).chain(extra);
             vec![primary.collect(), known(IndexRole::Supplemental).collect()]
         }
         Tool::Uv if !project.merges_indexes => {
-            vec![
-                links
-                    .chain([known(IndexRole::Extra).next().unwrap_or(main)])
-                    .collect(),
-            ]
+            let first = extra.next().unwrap_or(main);
+            vec![links.chain([first]).collect()]
         }
-        Tool::Uv | Tool::Pip => vec![links.chain([main]).chain(known(IndexRole::Extra)).collect()],
+        Tool::Uv | Tool::Pip => vec![links.chain([main]).chain(extra).collect()],
     }
 }
 
@@ -128,21 +122,17 @@ fn as_only_source(index: &Index) -> Source<'_> {
     }
 }
 
-impl<'a> Selection<'a> {
+impl<'a> Situation<'a> {
     /// `uv sync` takes no notice of it.
-    pub(in crate::project) fn torch_backend(self) -> Option<&'a Index> {
+    pub(in crate::project) fn torch_backend(&self) -> Option<&'a Index> {
         let applies = self.tool == Tool::Uv && self.project.tool.is_none();
         self.project.torch_backend.as_ref().filter(|_| applies)
     }
 
     /// The file's indexes and the user's: the extra ones in the order in which they are asked, and
     /// the main one that counts last.
-    pub(in crate::project) fn indexes(self) -> Vec<&'a Index> {
-        let own = self
-            .project
-            .indexes
-            .iter()
-            .filter(|index| self.heeds(index));
+    pub(in crate::project) fn indexes(&self) -> Vec<&'a Index> {
+        let own = self.heeded();
         let set = self.project.set_indexes.iter();
         let set = set
             .filter(|(tool, _)| *tool == self.tool)
@@ -171,8 +161,14 @@ impl<'a> Selection<'a> {
             .collect()
     }
 
+    /// The file's indexes of which the tool takes notice.
+    pub(in crate::project) fn heeded(&self) -> impl DoubleEndedIterator<Item = &'a Index> + Clone {
+        let all = self.project.indexes.iter();
+        all.filter(|index| self.heeds(index))
+    }
+
     /// pip knows no index of a pyproject.toml, and at `--index-url` forgets those before it.
-    pub(in crate::project) fn heeds(self, index: &Index) -> bool {
+    pub(in crate::project) fn heeds(&self, index: &Index) -> bool {
         let indexes = &self.project.indexes;
         let later = indexes
             .iter()
@@ -190,15 +186,9 @@ impl<'a> Selection<'a> {
 pub(super) fn offers<'a>(
     source: Source<'a>,
     package: &str,
-    selection: Selection,
-    site: Site<'a>,
+    situation: &Situation<'a>,
 ) -> Vec<Offer<'a>> {
-    let platform = selection.setting.platform;
-    let builds = site
-        .matrix
-        .builds(package)
-        .iter()
-        .filter(|build| build.platform == platform);
+    let (platform, builds) = (situation.target.platform, situation.builds(package));
     let index = match source {
         Source::Pytorch(index) => index,
         Source::Pypi(_) => {
@@ -212,11 +202,11 @@ pub(super) fn offers<'a>(
                 .map(offer)
                 .collect();
         }
-        Source::Installed => return installed(package, selection, site).into_iter().collect(),
+        Source::Installed => return installed(package, situation).into_iter().collect(),
         Source::File | Source::Unnamed => return Vec::new(),
     };
     let is_listed = |build: &&Build| match &index.holds {
-        Holds::Variant(variant) => Variant::from_label(variant) == Some(build.variant),
+        Holds::Variant(variant) => is_labelled(build, variant),
         Holds::StablePage => {
             build.package != TORCH || build.version < PackageVersion::new(FIRST_OFF_STABLE_PAGE)
         }
@@ -243,32 +233,18 @@ pub(super) fn offers<'a>(
     found
 }
 
-fn installed<'a>(package: &str, selection: Selection, site: Site) -> Option<Offer<'a>> {
-    let found = site.machine.package(package)?;
-    let variant = match found.cuda.get() {
-        Some(cuda) => Variant::Cuda(cuda),
-        None if found.cuda.is_absent() => Variant::Cpu,
-        None => return None,
-    };
-    let bare = Build::blank(
-        package,
-        &found.version,
-        variant,
-        Channel::Wheel,
-        selection.setting.platform,
-    );
-    let recorded = site
-        .matrix
-        .builds(package)
-        .iter()
-        .find(|build| found.conda.is_none() && build.is_same_as(&bare));
+fn installed<'a>(package: &str, situation: &Situation) -> Option<Offer<'a>> {
+    let found = situation.machine.package(package)?;
+    let cpu = found.cuda.is_absent().then_some(Variant::Cpu);
+    let variant = found.cuda.get().map(Variant::Cuda).or(cpu)?;
+    let platform = situation.target.platform;
+    let bare = Build::blank(package, &found.version, variant, Channel::Wheel, platform);
+    let mut records = situation.builds(package).filter(|_| found.conda.is_none());
+    let recorded = records.find(|build| build.is_same_as(&bare));
+    let recorded = recorded.and_then(|build| build.code.as_ref());
     let build = Build {
-        pythons: Pythons::only(selection.setting.python),
-        code: found
-            .code
-            .known()
-            .or(recorded.and_then(|build| build.code.as_ref()))
-            .cloned(),
+        pythons: Pythons::only(situation.python),
+        code: found.code.known().or(recorded).cloned(),
         cudnn: found.cudnn.clone(),
         ..bare
     };

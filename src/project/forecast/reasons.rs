@@ -9,8 +9,8 @@ use crate::project::url::Holds;
 
 impl Picker<'_> {
     pub(super) fn reasons(self, torch: &Offer) -> Vec<String> {
-        let Self { selection, .. } = self;
-        let (project, tool) = (selection.project, selection.tool);
+        let situation = self.situation;
+        let (project, tool) = (situation.project, situation.tool);
         let mut reasons = Vec::new();
         match torch.source {
             Source::Installed => reasons.push(format!(
@@ -18,27 +18,20 @@ impl Picker<'_> {
             )),
             Source::Pytorch(index)
                 if !matches!(index.holds, Holds::Variant(_))
-                    && selection.pinned_variant(TORCH).is_none() =>
+                    && situation.pinned_variant(TORCH).is_none() =>
             {
                 reasons.push(format!("The page in {} lists every variant, and {tool} takes the suffix that sorts last.", project.locate(index.place)));
             }
             Source::Pytorch(index) => reasons.push(project.quote(index.place)),
             Source::Pypi(index) => {
-                let platform = selection.setting.platform;
-                reasons.push(match torch.build.cuda {
-                    Some(cuda) => format!(
-                        "torch would come from PyPI, whose wheel of {} is built for CUDA {cuda}.",
-                        torch.version
-                    ),
-                    None if platform.os == Os::Windows => {
-                        "torch would come from PyPI, whose wheels for Windows have no CUDA."
-                            .to_owned()
-                    }
-                    None => format!(
-                        "torch would come from PyPI, whose wheel of {} for {platform} has no CUDA.",
-                        torch.version
-                    ),
-                });
+                let platform = situation.target.platform;
+                let version = &torch.version;
+                let what = match torch.build.cuda {
+                    Some(cuda) => format!("wheel of {version} is built for CUDA {cuda}"),
+                    None if platform.os == Os::Windows => "wheels for Windows have no CUDA".into(),
+                    None => format!("wheel of {version} for {platform} has no CUDA"),
+                };
+                reasons.push(format!("torch would come from PyPI, whose {what}."));
                 let unknown =
                     index.filter(|index| index.holds == Holds::Unknown && !index.url.is_empty());
                 reasons.extend(unknown.map(|index| {
@@ -47,10 +40,7 @@ impl Picker<'_> {
                         project.locate(index.place)
                     )
                 }));
-                let mut lost = project
-                    .indexes
-                    .iter()
-                    .filter(|index| index.holds.is_pytorch() && selection.heeds(index));
+                let mut lost = situation.heeded().filter(|index| index.holds.is_pytorch());
                 reasons.extend(lost.find(|index| index.role != IndexRole::Explicit).map(|index| {
                     let rule = match tool {
                         Tool::Uv if !project.merges_indexes => "takes the first index that has torch, and extra indexes come first",
@@ -62,14 +52,10 @@ impl Picker<'_> {
             }
             Source::File | Source::Unnamed => {}
         }
-        let lock = project
-            .locked
-            .iter()
-            .find(|locked| locked.name == TORCH && locked.version == torch.version);
-        reasons.extend(
-            lock.filter(|_| self.is_locked(torch))
-                .map(|locked| project.quote(locked.place)),
-        );
+        let lock = situation
+            .locks(TORCH)
+            .find(|own| own.version == torch.version);
+        reasons.extend(lock.map(|locked| project.quote(locked.place)));
         reasons
     }
 }

@@ -2,18 +2,18 @@
 
 use std::borrow::Cow;
 
-use super::Site;
+use super::is_labelled;
 use super::offers::{Offer, Source};
 use crate::base::platform::{Arch, Os, Platform};
-use crate::base::url::WheelName;
+use crate::base::url::{PythonTag, WheelName};
 use crate::base::variant::Variant;
-use crate::base::version::{PythonVersion, Pythons};
-use crate::matrix::{Build, Channel};
+use crate::base::version::Pythons;
+use crate::matrix::{Build, Channel, Matrix};
 use crate::project::selection::local_part;
 use crate::project::url::Holds;
 
 /// The build behind a URL. None for a source tree, and for a file whose name does not tell.
-pub(super) fn offer<'a>(url: &str, site: Site) -> Option<Offer<'a>> {
+pub(super) fn offer<'a>(url: &str, matrix: &Matrix) -> Option<Offer<'a>> {
     let wheel = WheelName::of(url)?;
     let platform = platform_of(&wheel.platform_tag);
     let folder = match Holds::of(url) {
@@ -24,38 +24,27 @@ pub(super) fn offer<'a>(url: &str, site: Site) -> Option<Offer<'a>> {
     let release = wheel.version.clone().without_local();
     let is_it = |build: &&Build| {
         let is_variant = match &variant {
-            Some(variant) => Variant::from_label(variant) == Some(build.variant),
+            Some(variant) => is_labelled(build, variant),
             None => !build.pypi_pythons.is_empty() && wheel.platform_tag != "linux_aarch64",
         };
         is_variant && build.version == release && build.platform == platform
     };
-    let mut build = match (
-        site.matrix.builds(&wheel.package).iter().find(is_it),
-        &variant,
-    ) {
-        (Some(recorded), _) => recorded.clone(),
-        (None, label) => {
-            let foreign = label.as_deref().and_then(Variant::from_foreign_label);
-            let is_cpu = label.as_deref() == Some("cpu") || platform.os == Os::Other;
+    let mut build = match matrix.builds(&wheel.package).iter().find(is_it) {
+        Some(recorded) => recorded.clone(),
+        None => {
+            let foreign = variant.as_deref().and_then(Variant::from_foreign_label);
+            let is_cpu = variant.as_deref() == Some("cpu") || platform.os == Os::Other;
             let variant = foreign.or(is_cpu.then_some(Variant::Cpu))?;
             Build::blank(&wheel.package, &release, variant, Channel::Wheel, platform)
         }
     };
-    if let Some(python) = python_of(&wheel).filter(|_| wheel.abi_tag != "abi3") {
+    if let Some(PythonTag::Exactly(python)) = wheel.python {
         build.pythons = Pythons::only(python);
     }
     Some(Offer {
         build: Cow::Owned(build),
         version: wheel.version,
         source: Source::File,
-    })
-}
-
-fn python_of(wheel: &WheelName) -> Option<PythonVersion> {
-    let minor = wheel.python_tag.strip_prefix("cp3")?.parse().ok()?;
-    Some(PythonVersion {
-        free_threaded: wheel.abi_tag.ends_with('t'),
-        ..PythonVersion::new(3, minor)
     })
 }
 

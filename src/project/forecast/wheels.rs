@@ -4,37 +4,36 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use super::offers::{Offer, Source, offers, sources};
-use super::{Forecast, NO_WHEEL, Site, TorchTaken, named_version, wheel_file};
+use super::{Forecast, NO_WHEEL, TorchTaken, is_labelled, wheel_file};
 use crate::base::requirement::Requirement;
 use crate::base::text::list;
 use crate::base::url::excerpt;
 use crate::base::variant::Variant;
-use crate::base::version::{AnyOf, CudaVersion, PackageVersion};
-use crate::matrix::{Build, COMPANIONS, Channel};
-use crate::project::family::{PYTORCH, TORCH, comes_with_torch};
+use crate::base::version::CudaVersion;
+use crate::matrix::{Build, COMPANIONS, Channel, TORCH};
+use crate::project::family::{PYTORCH, comes_with_torch};
 use crate::project::model::{IndexRole, Tool};
-use crate::project::selection::Selection;
+use crate::project::situation::Situation;
 use crate::project::url::Holds;
 
-pub(super) fn forecast(selection: Selection, site: Site) -> Forecast {
-    let lines = selection.applying().map(|line| &line.requirement);
+pub(super) fn forecast(situation: &Situation) -> Forecast {
+    let lines = situation.applying().map(|line| &line.requirement);
     let own_pins: Vec<&Requirement> = lines
         .filter(|line| comes_with_torch(&line.name) && line.versions.is_exact())
         .collect();
     let picker = Picker {
-        selection,
-        site,
+        situation,
         own_pins: &own_pins,
     };
     let mut found = picker
         .unrecorded()
         .or_else(|| picker.pick())
         .unwrap_or_else(|| picker.nothing_fits());
-    let project = selection.project;
+    let project = situation.project;
     let unheeded = project
         .indexes
         .iter()
-        .filter(|index| index.holds.is_pytorch() && !selection.heeds(index));
+        .filter(|index| index.holds.is_pytorch() && !situation.heeds(index));
     found.reasons.extend(unheeded.map(|index| {
         let why = match index.role {
             IndexRole::Ignored => "it is on a requirement's own line",
@@ -46,7 +45,7 @@ pub(super) fn forecast(selection: Selection, site: Site) -> Forecast {
             project.locate(index.place)
         )
     }));
-    if selection.installed().any(|line| line.name() == PYTORCH) {
+    if situation.installed().any(|line| line.name() == PYTORCH) {
         let summary =
             "On PyPI, `pytorch` is a placeholder that refuses to install. The package is `torch`.";
         return found.with_fault(NO_WHEEL, summary.to_owned());
@@ -56,143 +55,114 @@ pub(super) fn forecast(selection: Selection, site: Site) -> Forecast {
 
 #[derive(Clone, Copy)]
 pub(super) struct Picker<'a> {
-    pub selection: Selection<'a>,
-    pub site: Site<'a>,
+    pub situation: &'a Situation<'a>,
     /// The project's pins of the packages that come with torch.
     own_pins: &'a [&'a Requirement],
 }
 
 impl<'a> Picker<'a> {
-    pub(super) fn wanted(self, package: &str) -> Vec<&'a AnyOf> {
-        self.selection
-            .about(package)
-            .map(|line| &line.requirement.versions)
-            .collect()
-    }
-
     fn url(self, package: &str) -> Option<&'a str> {
-        self.selection
+        self.situation
             .about(package)
-            .find_map(|line| self.selection.url(line))
+            .find_map(|line| self.situation.url(line))
     }
 
     /// The outcome where torch comes from somewhere of which the matrix knows nothing.
     fn unrecorded(self) -> Option<Forecast> {
-        let Self {
-            selection, site, ..
-        } = self;
+        let situation = self.situation;
         if let Some(url) = self.url(TORCH) {
             let why = format!(
                 "torch comes from {}, which is no build that the matrix knows",
                 excerpt(url)
             );
-            return wheel_file::offer(url, site)
+            return wheel_file::offer(url, situation.matrix)
                 .is_none()
                 .then(|| Forecast::unknown(why));
         }
-        let mut indexes = selection.project.indexes.iter();
+        let mut indexes = situation.project.indexes.iter();
         if let Some(index) = indexes.find(|own| own.holds == Holds::Undefined) {
-            let line = selection.project.locate(index.place);
+            let line = situation.project.locate(index.place);
             let why = format!("the index in {line} has a variable that is not set here");
             return Some(Forecast::unknown(why));
         }
-        if let Some(index) = selection
+        if let Some(index) = situation
             .torch_backend()
             .filter(|own| !matches!(own.holds, Holds::Variant(_)))
         {
             let why = format!(
                 "uv chooses the build by itself, because of {}",
-                selection.project.quote(index.place)
+                situation.project.quote(index.place)
             );
             return Some(Forecast::unknown(why));
         }
-        let is_recorded = |variant: &str| {
-            site.matrix
-                .builds(TORCH)
-                .iter()
-                .any(|build| Some(build.variant) == Variant::from_label(variant))
-        };
-        let sources = sources(selection, TORCH).concat();
+        let builds = situation.matrix.builds(TORCH);
+        let is_recorded = |variant: &str| builds.iter().any(|build| is_labelled(build, variant));
+        let sources = sources(situation, TORCH).concat();
         let folder = sources.iter().find_map(|source| match source {
-            Source::Pytorch(index) if index.holds == Holds::Unreleased => {
-                Some("nightly, test or LTS".to_owned())
-            }
             Source::Pytorch(index) => match &index.holds {
+                Holds::Unreleased => Some("nightly, test or LTS".to_owned()),
                 Holds::Variant(variant) if !is_recorded(variant) => Some(variant.clone()),
                 _ => None,
             },
             _ => None,
         });
-        let pinned = selection.pinned_variant(TORCH);
+        let pinned = situation.pinned_variant(TORCH);
         let variant = pinned
             .clone()
             .or(folder)
             .filter(|variant| !is_recorded(variant))?;
-        let version = named_version(&self.wanted(TORCH));
+        let version = situation.wanted(TORCH).named();
         let foreign = Variant::from_foreign_label(&variant);
         if let Some(variant) = foreign.filter(|_| pinned.is_some() || sources.len() == 1) {
-            let version =
-                version.or_else(|| Some(site.matrix.builds(TORCH).last()?.version.clone()))?;
-            let build = Build::blank(
-                TORCH,
-                &version,
-                variant,
-                Channel::Wheel,
-                selection.setting.platform,
-            );
+            let version = version.or_else(|| Some(builds.last()?.version.clone()))?;
+            let platform = situation.target.platform;
+            let build = Build::blank(TORCH, &version, variant, Channel::Wheel, platform);
             return Some(Forecast::of(TorchTaken::Build(build)));
         }
         let cuda = CudaVersion::from_variant(&variant);
+        let why = format!("the matrix has no record of torch's {variant} builds");
         let older = self.outside(cuda).filter(|_| cuda.is_some());
-        Some(older.unwrap_or_else(|| {
-            Forecast::unknown(format!(
-                "the matrix has no record of torch's {variant} builds"
-            ))
-        }))
+        older.or(Some(Forecast::unknown(why)))
     }
 
     /// What fits the project's pins, best first, whatever its Python.
     fn candidates(self, package: &str) -> Vec<Offer<'a>> {
-        let Self {
-            selection, site, ..
-        } = self;
+        let situation = self.situation;
         if let Some(url) = self.url(package) {
-            return wheel_file::offer(url, site).into_iter().collect();
+            return wheel_file::offer(url, situation.matrix)
+                .into_iter()
+                .collect();
         }
-        let wanted = self.wanted(package);
-        let allows = |version: &PackageVersion| wanted.iter().all(|range| range.contains(version));
+        let wanted = situation.wanted(package);
         let from = |group: &[Source<'a>]| -> Vec<Offer<'a>> {
             let all = group
                 .iter()
-                .flat_map(|source| offers(*source, package, selection, site));
-            all.filter(|offer| allows(&offer.version)).collect()
+                .flat_map(|source| offers(*source, package, situation));
+            all.filter(|offer| wanted.allows(&offer.version)).collect()
         };
-        let groups = sources(selection, package);
+        let groups = sources(situation, package);
         let mut found = groups
             .iter()
             .map(|group| from(group))
             .find(|found| !found.is_empty())
             .unwrap_or_default();
-        if let Some(variant) = selection
+        if let Some(variant) = situation
             .pinned_variant(package)
             .filter(|_| found.is_empty())
         {
-            let builds = site.matrix.builds(package).iter();
-            let builds = builds.filter(|build| {
-                Some(build.variant) == Variant::from_label(&variant)
-                    && build.platform == selection.setting.platform
-            });
-            found.extend(
-                builds.map(|build| Offer::from_index(Cow::Borrowed(build), Source::Unnamed)),
-            );
-            found.retain(|offer| allows(&offer.version));
+            let builds = situation
+                .builds(package)
+                .filter(|build| is_labelled(build, &variant));
+            let offer = |build| Offer::from_index(Cow::Borrowed(build), Source::Unnamed);
+            found.extend(builds.map(offer));
+            found.retain(|offer| wanted.allows(&offer.version));
         }
         if found.iter().any(|offer| self.is_locked(offer)) {
             found.retain(|offer| self.is_locked(offer));
         }
         // uv and Poetry bring a project's own environment into line with its sources.
-        if site.reuses_environment
-            && (selection.tool == Tool::Pip || selection.project.tool.is_none())
+        if situation.reuses_environment
+            && (situation.tool == Tool::Pip || situation.project.tool.is_none())
         {
             found.extend(from(&[Source::Installed]));
         }
@@ -200,18 +170,13 @@ impl<'a> Picker<'a> {
         found
     }
 
-    pub(super) fn is_locked(self, offer: &Offer) -> bool {
-        let mut locked = self
-            .selection
-            .project
-            .locked
-            .iter()
-            .filter(|_| self.selection.tool != Tool::Pip);
-        locked.any(|locked| locked.name == offer.build.package && locked.version == offer.version)
+    fn is_locked(self, offer: &Offer) -> bool {
+        let mut locks = self.situation.locks(&offer.build.package);
+        locks.any(|locked| locked.version == offer.version)
     }
 
     pub(super) fn has_python(self, offer: &Offer) -> bool {
-        offer.pythons().contains(self.selection.setting.python)
+        offer.pythons().contains(self.situation.python)
     }
 
     /// Whether the project's pins of torch's own dependencies allow this torch. The matrix records
@@ -223,14 +188,8 @@ impl<'a> Picker<'a> {
                 && build.platform == own.platform
                 && !build.requires.is_empty()
         };
-        let Some(recorded) = self
-            .site
-            .matrix
-            .builds(TORCH)
-            .iter()
-            .find(is_pypis)
-            .filter(|_| own.cuda.is_some())
-        else {
+        let mut builds = self.situation.matrix.builds(TORCH).iter();
+        let Some(recorded) = builds.find(is_pypis).filter(|_| own.cuda.is_some()) else {
             return true;
         };
         let mut needs = recorded
@@ -238,11 +197,9 @@ impl<'a> Picker<'a> {
             .iter()
             .filter(|need| recorded.variant == own.variant || need.name.starts_with("triton"));
         needs.all(|need| {
-            let mut pins = self.own_pins.iter().filter(|pin| pin.name == need.name);
-            pins.all(|pin| {
-                named_version(&[&pin.versions])
-                    .is_none_or(|version| need.versions.contains(&version))
-            })
+            let pins = self.own_pins.iter().filter(|pin| pin.name == need.name);
+            pins.filter_map(|pin| pin.versions.named())
+                .all(|version| need.versions.contains(&version))
         })
     }
 
@@ -254,7 +211,7 @@ impl<'a> Picker<'a> {
         torches.retain(|torch| !is_held || self.suits_pins(torch));
         let asked = COMPANIONS
             .into_iter()
-            .filter(|name| self.selection.installs(name));
+            .filter(|name| self.situation.installs(name));
         let all = asked.map(|name| (name, self.candidates(name)));
         let (missing, companions): (Vec<_>, Vec<_>) = all.partition(|(_, found)| found.is_empty());
         let companions: Vec<_> = companions.into_iter().map(|(_, found)| found).collect();
@@ -263,27 +220,26 @@ impl<'a> Picker<'a> {
                 .iter()
                 .all(|found| self.companion(found, torch, strict).is_some())
         };
-        let has_glibc = |torch: &Offer| {
-            self.site
-                .glibc
-                .is_none_or(|glibc| torch.build.glibc <= Some(glibc))
-        };
-        let torch = (torches
+        let glibc = self.situation.target.glibc;
+        let has_glibc = |torch: &&Offer| glibc.is_none_or(|glibc| torch.build.glibc <= Some(glibc));
+        let usable = torches
             .iter()
-            .find(|torch| self.has_python(torch) && has_glibc(torch) && is_paired(torch, true)))
-        .or_else(|| {
-            torches
-                .iter()
-                .find(|torch| self.has_python(torch) && is_paired(torch, true))
-        })
-        .or_else(|| torches.iter().find(|torch| is_paired(torch, false)))
-        .or(torches.first())?;
+            .filter(|torch| self.has_python(torch) && is_paired(torch, true));
+        let paired = torches.iter().filter(|torch| is_paired(torch, false));
+        let best = usable.clone().filter(has_glibc);
+        let torch = best.chain(usable).chain(paired).chain(&torches).next()?;
 
         let mut found = Forecast::of(TorchTaken::Build(torch.build.clone().into_owned()));
         found.reasons = self.reasons(torch);
         found.needs_no_index = matches!(torch.source, Source::Installed | Source::File);
         found.is_from_index = matches!(torch.source, Source::Pytorch(_));
         found.is_held = is_held;
+        if is_held {
+            let pins = list(self.own_pins.iter().take(3).map(|pin| &pin.text), "and");
+            found.reasons.push(format!(
+                "No newer torch goes with the project's pins of what torch brings, such as {pins}."
+            ));
+        }
         found = self.check_offer(found, torch);
         for offers in &companions {
             let companion = self
@@ -309,11 +265,11 @@ impl<'a> Picker<'a> {
         needs_python: bool,
     ) -> Option<&'o Offer<'a>> {
         let pairs = |offer: &&Offer| {
-            let release = self
-                .site
+            let tie = self
+                .situation
                 .matrix
                 .tie(&offer.build.package, &offer.build.version);
-            release.is_none_or(|release| release.accepts.contains(&torch.build.version))
+            tie.is_none_or(|tie| tie.accepts.contains(&torch.build.version))
                 && (!needs_python || self.has_python(offer))
         };
         let best = offers.iter().find(pairs)?;
@@ -327,61 +283,40 @@ impl<'a> Picker<'a> {
         )
     }
 
-    fn known(self) -> Vec<&'a Build> {
-        let builds = self.site.matrix.builds(TORCH).iter();
-        builds
-            .filter(|build| build.platform == self.selection.setting.platform)
-            .collect()
-    }
-
     fn outside(self, cuda: Option<CudaVersion>) -> Option<Forecast> {
-        let (known, wanted) = (self.known(), self.wanted(TORCH));
-        let is_known = known
-            .iter()
-            .any(|build| wanted.iter().all(|range| range.contains(&build.version)));
-        Forecast::outside(&known, &wanted, cuda, self.selection.setting.python)
-            .filter(|_| !is_known)
+        let known = Vec::from_iter(self.situation.builds(TORCH));
+        let wanted = self.situation.wanted(TORCH);
+        let is_known = known.iter().any(|build| wanted.allows(&build.version));
+        Forecast::outside(&known, &wanted, cuda, self.situation.python).filter(|_| !is_known)
     }
 
     fn nothing_fits(self) -> Forecast {
-        let selection = self.selection;
-        let variant = selection.pinned_variant(TORCH);
+        let situation = self.situation;
+        let variant = situation.pinned_variant(TORCH);
         if let Some(found) = self.outside(variant.as_deref().and_then(CudaVersion::from_variant)) {
             return found;
         }
-        if sources(selection, TORCH).concat().is_empty() {
+        let sources = sources(situation, TORCH).concat();
+        if sources.is_empty() {
             return Forecast::unknown(
                 "with --no-index, torch comes from files that envcheck has not seen".to_owned(),
             );
         }
-        let wanted = self.wanted(TORCH);
-        let version = named_version(&wanted);
-        let shown: Vec<String> = wanted.iter().map(|range| format!("torch{range}")).collect();
-        let (tool, platform) = (selection.tool, selection.setting.platform);
-        let mut summary = format!(
-            "{tool} would find no wheel for {platform} that fits {}.",
-            list(shown, "and")
-        );
-        let release = self
-            .known()
-            .into_iter()
+        let version = situation.wanted(TORCH).named();
+        let mut summary = self.finds_none(TORCH);
+        let release = situation
+            .builds(TORCH)
             .filter(|build| Some(&build.version) == version.as_ref());
         let variants: Vec<Variant> = release.map(|build| build.variant).collect();
         if !variants.is_empty() {
             summary += &format!(" That release was built as {}.", list(variants, "and"));
         }
         let mut found = Forecast::of(TorchTaken::Nothing(version)).with_fault(NO_WHEEL, summary);
-        found.reasons.extend(
-            sources(selection, TORCH)
-                .concat()
-                .iter()
-                .filter_map(|source| match source {
-                    Source::Pytorch(index) | Source::Pypi(Some(index)) => {
-                        Some(selection.project.quote(index.place))
-                    }
-                    _ => None,
-                }),
-        );
+        for source in sources {
+            if let Source::Pytorch(index) | Source::Pypi(Some(index)) = source {
+                found.reasons.push(situation.project.quote(index.place));
+            }
+        }
         found
     }
 }

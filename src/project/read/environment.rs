@@ -3,7 +3,7 @@
 use super::requirements::Reader;
 use super::yaml::{self, Node, Value};
 use super::{Load, split_comment};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::url::excerpt;
 use crate::project::conda_spec::CondaSpec;
 use crate::project::model::{Dependency, LineSpan, Project, Role};
@@ -11,7 +11,7 @@ use crate::project::model::{Dependency, LineSpan, Project, Role};
 pub(super) fn read(project: &mut Project, load: Load) -> Result<()> {
     let text = project.text(0).to_owned();
     let root = yaml::parse(&text)
-        .map_err(|(line, error)| project.error_at(LineSpan::new(0, line), error))?;
+        .map_err(|(line, error)| error.at(project.locate(LineSpan::new(0, line))))?;
     let mut walker = Walker { project, load };
     let mut has_dependencies = false;
     for (key, node, value) in root.entries() {
@@ -19,10 +19,10 @@ pub(super) fn read(project: &mut Project, load: Load) -> Result<()> {
         match key.to_ascii_lowercase().as_str() {
             "name" => walker.project.conda.name = value.text().map(String::from),
             "variables" => {
-                let texts = (value.entries()).filter_map(|(name, _, value)| {
-                    Some((name.to_owned(), value.text()?.to_owned()))
-                });
-                walker.project.conda.variables.extend(texts);
+                for (name, _, value) in value.entries() {
+                    let own = value.text().map(|text| (name.to_owned(), text.to_owned()));
+                    walker.project.conda.variables.extend(own);
+                }
             }
             "channels" => walker.channels(value, place)?,
             "dependencies" => {
@@ -35,9 +35,8 @@ pub(super) fn read(project: &mut Project, load: Load) -> Result<()> {
     if has_dependencies {
         return Ok(());
     }
-    let error = Error::new("there is no `dependencies:` list")
-        .with_hint("a conda environment file has name, channels and dependencies");
-    Err(project.error_at(LineSpan::new(0, 1), error))
+    let error = project.error(LineSpan::START, "there is no `dependencies:` list");
+    Err(error.with_hint("a conda environment file has name, channels and dependencies"))
 }
 
 fn place_of(node: &Node) -> LineSpan {
@@ -55,9 +54,10 @@ impl Walker<'_> {
             Value::List(items) => Ok(items),
             Value::Nothing => Ok(&[]),
             _ => {
-                let error = Error::new(format!("`{key}:` must be a list"))
-                    .with_hint("start each item with a dash and a space");
-                Err(self.project.error_at(place, error))
+                let error = self
+                    .project
+                    .error(place, format!("`{key}:` must be a list"));
+                Err(error.with_hint("start each item with a dash and a space"))
             }
         }
     }
@@ -67,10 +67,8 @@ impl Walker<'_> {
             if let Value::Text(channel) = &item.value {
                 let place = place_of(item);
                 if channel.starts_with('-') {
-                    return Err(self.project.error_at(
-                        place,
-                        Error::new(format!("`{}` is not a channel", excerpt(channel))),
-                    ));
+                    let message = format!("`{}` is not a channel", excerpt(channel));
+                    return Err(self.project.error(place, message));
                 }
                 self.project.conda.channels.push((channel.clone(), place));
                 self.project.check_limits(place)?;
@@ -84,10 +82,9 @@ impl Walker<'_> {
         while let Some(item) = items.next() {
             let is_bare = (item.get("pip")).is_some_and(|own| matches!(own.value, Value::Nothing));
             if is_bare && items.peek().is_some_and(|next| next.text().is_some()) {
-                let error =
-                    Error::new("`pip:` has no items, so conda takes those below for its own")
-                        .with_hint("indent pip's items further than the dash of `- pip:`");
-                return Err(self.project.error_at(place_of(item), error));
+                let message = "`pip:` has no items, so conda takes those below for its own";
+                let hint = "indent pip's items further than the dash of `- pip:`";
+                return Err(self.project.error(place_of(item), message).with_hint(hint));
             }
             match &item.value {
                 Value::Text(spec) => add_spec(self.project, spec, place_of(item))?,
@@ -101,20 +98,15 @@ impl Walker<'_> {
 
     fn section(&mut self, key: &str, value: &Node, place: LineSpan) -> Result<()> {
         if key.starts_with("sel(") {
-            let caveat = format!(
-                "{} was left out: only mamba knows such selectors.",
-                self.project.quote(place)
-            );
+            let quote = self.project.quote(place);
+            let caveat = format!("{quote} was left out: only mamba knows such selectors.");
             self.project.caveats.push(caveat);
             return self.project.check_limits(place);
         }
         if !key.eq_ignore_ascii_case("pip") {
-            let error = Error::new(format!(
-                "`{}:` is not a section of the dependencies",
-                excerpt(key)
-            ))
-            .with_hint("only `pip:` is; write a package's version as numpy=1.26");
-            return Err(self.project.error_at(place, error));
+            let message = format!("`{}:` is not a section of the dependencies", excerpt(key));
+            let hint = "only `pip:` is; write a package's version as numpy=1.26";
+            return Err(self.project.error(place, message).with_hint(hint));
         }
         for item in self.list(value, "pip", place)? {
             match &item.value {
@@ -123,10 +115,8 @@ impl Walker<'_> {
                 }
                 Value::Nothing => {}
                 _ => {
-                    return Err(self.project.error_at(
-                        place,
-                        Error::new("each item under `pip:` must be one line of text"),
-                    ));
+                    let message = "each item under `pip:` must be one line of text";
+                    return Err(self.project.error(place, message));
                 }
             }
         }
@@ -135,17 +125,11 @@ impl Walker<'_> {
 }
 
 fn add_spec(project: &mut Project, text: &str, place: LineSpan) -> Result<()> {
-    let mut spec: CondaSpec = text
-        .parse()
-        .map_err(|error| project.error_at(place, error))?;
+    let mut spec: CondaSpec = project.at(place, text.parse())?;
+    spec.place = place;
     // conda cannot solve for some packages while it is given the files of others.
     if let Some((channel, words)) = spec.as_channel_and_words() {
-        if !project
-            .conda
-            .channels
-            .iter()
-            .any(|(listed, _)| *listed == channel)
-        {
+        if !project.conda.listed_channels().any(|own| *own == channel) {
             project.conda.channels.push((channel, place));
         }
         spec.text = words;
@@ -153,7 +137,7 @@ fn add_spec(project: &mut Project, text: &str, place: LineSpan) -> Result<()> {
     if spec.name == "python" {
         project.python = Some(spec.versions.clone());
     }
-    project.conda.specs.push((spec, place));
+    project.conda.specs.push(spec);
     project.check_limits(place)
 }
 
@@ -163,14 +147,8 @@ pub(super) fn read_list(project: &mut Project) -> Result<()> {
     for (line, number) in text.lines().zip(1..) {
         let (line, place) = (split_comment(line).0.trim(), LineSpan::new(0, number));
         if let Some(pinned) = line.strip_suffix("=pypi_0") {
-            let requirement = pinned
-                .replacen('=', "==", 1)
-                .parse()
-                .map_err(|error| project.error_at(place, error))?;
-            project
-                .dependencies
-                .push(Dependency::new(requirement, Role::Required, place));
-            project.check_limits(place)?;
+            let requirement = project.at(place, pinned.replacen('=', "==", 1).parse())?;
+            project.add(Dependency::new(requirement, Role::Required, place))?;
         } else if !line.is_empty() && line != "@EXPLICIT" {
             add_spec(project, line, place)?;
         }

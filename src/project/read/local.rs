@@ -61,12 +61,10 @@ fn adopt(project: &mut Project, own: Project, line: &Dependency, extras: Vec<Str
         need.requirement.marker = need.requirement.marker.or(line.requirement.marker.clone());
         project.dependencies.push(need);
     }
-    project
-        .unread
-        .extend(own.unread.into_iter().map(|mut place| {
-            place.document += first;
-            place
-        }));
+    for mut place in own.unread {
+        place.document += first;
+        project.unread.push(place);
+    }
     project.documents.extend(own.documents);
 }
 

@@ -6,7 +6,9 @@ use super::Load;
 use crate::base::requirement::Requirement;
 use crate::base::text::package_key;
 use crate::project::family::is_family;
-use crate::project::model::{Dependency, Document, LineSpan, Locked, Origin, Project, Tool};
+use crate::project::model::{
+    Dependency, Document, LineSpan, Locked, Origin, Project, Tool, reachable,
+};
 
 pub(super) fn read(project: &mut Project, load: Load) {
     let mut kinds = [(Tool::Uv, "uv.lock"), (Tool::Poetry, "poetry.lock")];
@@ -32,6 +34,10 @@ pub(super) fn read(project: &mut Project, load: Load) {
 /// line, which is much quicker to scan than megabytes of TOML are to parse.
 fn packages(text: &str, document: usize) -> (Vec<Locked>, HashMap<String, Vec<String>>) {
     let (mut locked, mut needs) = (Vec::<Locked>::new(), HashMap::<_, Vec<_>>::new());
+    let mut need = |name: &str, other| {
+        let own = needs.entry(name.to_owned()).or_default();
+        own.push(package_key(other));
+    };
     let (mut name, mut list) = (String::new(), "");
     for (line, number) in text.lines().zip(1..) {
         let quoted = line.split('"').nth(1).unwrap_or_default();
@@ -50,15 +56,9 @@ fn packages(text: &str, document: usize) -> (Vec<Locked>, HashMap<String, Vec<St
             }
             ("[[package]]", "dependencies") => list = "dependencies",
             ("dependencies", "]") => list = "[[package]]",
-            ("dependencies", _) => needs
-                .entry(name.clone())
-                .or_default()
-                .push(package_key(quoted)),
+            ("dependencies", _) => need(&name, quoted),
             ("[package.dependencies]", key) if is_always && !line.starts_with(' ') => {
-                needs
-                    .entry(name.clone())
-                    .or_default()
-                    .push(package_key(key.trim_matches('"')));
+                need(&name, key.trim_matches('"'));
             }
             ("[[package]]", _) if line.contains(".whl\"") => {
                 (locked.last_mut().into_iter())
@@ -80,12 +80,9 @@ fn add_brought(project: &mut Project, needs: &HashMap<String, Vec<String>>) {
         .filter(|line| !is_family(line.name()))
         .take(500)
     {
-        let (mut open, mut seen) = (vec![line.name()], HashSet::new());
-        while let Some(name) = open.pop() {
-            let own = needs.get(name).into_iter().flatten().map(String::as_str);
-            open.extend(own.filter(|need| seen.insert(*need)));
-        }
-        let mut family: Vec<&str> = seen.into_iter().filter(|name| is_family(name)).collect();
+        let own = needs.get(line.name()).map_or(&[][..], Vec::as_slice);
+        let mut family = reachable(own, |name| needs.get(name));
+        family.retain(|name| is_family(name));
         family.sort_unstable();
         for name in family {
             let is_named = project.dependencies.iter().any(|own| own.name() == name);

@@ -9,7 +9,7 @@ mod poetry;
 mod pyproject;
 mod requirements;
 mod setup;
-mod toml;
+pub(super) mod toml;
 pub(super) mod yaml;
 
 use std::path::Path;
@@ -49,7 +49,7 @@ pub(crate) fn read(path: &Path, load: Load) -> Result<Project> {
     if project.is_pyproject() {
         lock::read(&mut project, load);
     }
-    project.check_limits(LineSpan::new(0, 1))?;
+    project.check_limits(LineSpan::START)?;
     Ok(project)
 }
 
@@ -62,7 +62,11 @@ fn read_file(path: &Path, load: Load) -> Result<Project> {
 }
 
 pub(super) fn read_as(format: Format, root: Document, load: Load) -> Result<Project> {
-    let mut project = Project::new(format, root);
+    let mut project = Project {
+        format,
+        documents: vec![root],
+        ..Project::default()
+    };
     match format {
         Format::Requirements => requirements::Reader::new(&mut project, load).document(0)?,
         Format::Environment => environment::read(&mut project, load)?,
@@ -171,11 +175,18 @@ pub(super) fn format_of(document: &Document) -> Result<Format> {
 
 /// The line without its comment, and the comment with the blanks before it.
 pub(super) fn split_comment(line: &str) -> (&str, &str) {
-    let starts_comment =
-        |&(at, _): &(usize, &str)| at == 0 || line[..at].ends_with(char::is_whitespace);
-    let at = line
-        .match_indices('#')
-        .find(starts_comment)
-        .map_or(line.len(), |(at, _)| at);
+    split_before(line, '#')
+}
+
+/// Splits before the first word that starts with `sign`, and the blanks before it.
+fn split_before(line: &str, sign: char) -> (&str, &str) {
+    let starts_word = |at: &usize| *at == 0 || line[..*at].ends_with(char::is_whitespace);
+    let mut signs = line.match_indices(sign).map(|(at, _)| at);
+    let at = signs.find(starts_word).unwrap_or(line.len());
     line.split_at(line[..at].trim_end().len())
+}
+
+/// Whether the line has nothing but a comment, if that.
+pub(super) fn is_blank(line: &str) -> bool {
+    split_comment(line).0.is_empty()
 }

@@ -9,7 +9,7 @@ use crate::base::requirement::{LONGEST_RANGE, Requirement, specifiers};
 use crate::base::text::package_key;
 use crate::base::url::excerpt;
 use crate::base::version::{AnyOf, PackageVersion, VersionSpecifiers};
-use crate::project::model::{Dependency, Index, IndexRole, PinTarget, Project, Role, SourcePin};
+use crate::project::model::{Dependency, IndexRole, PinTarget, Project, Role, SourcePin};
 
 pub(super) fn read(project: &mut Project, poetry: &Node) -> Result<()> {
     project.indexes.clear();
@@ -22,19 +22,13 @@ pub(super) fn read(project: &mut Project, poetry: &Node) -> Result<()> {
             _ => IndexRole::Main,
         };
         // Only PyPI is declared without a URL.
-        let url = source.text_of("url").unwrap_or_default();
-        let place = source.get("url").map_or(source.place, |url| url.place);
-        let name = source.text_of("name").map(String::from);
-        project.indexes.push(Index {
-            name,
-            ..Index::new(url, role, place)
-        });
+        project.indexes.push(source.index(role));
     }
-    let mut tables = vec![(poetry.entries("dependencies"), Role::Required)];
-    tables.push((
-        poetry.entries("dev-dependencies"),
-        Role::Optional("dev".to_owned()),
-    ));
+    let dev = Role::Optional("dev".to_owned());
+    let mut tables = vec![
+        (poetry.entries("dependencies"), Role::Required),
+        (poetry.entries("dev-dependencies"), dev),
+    ];
     for (name, group) in poetry.entries("group") {
         let is_default = name != "dev" && !group.is_set("optional");
         let role = if is_default {
@@ -45,14 +39,17 @@ pub(super) fn read(project: &mut Project, poetry: &Node) -> Result<()> {
         project.groups.entry(package_key(name)).or_default();
         tables.push((group.entries("dependencies"), role));
     }
-    let extras = poetry
-        .entries("extras")
-        .into_iter()
-        .map(|(name, _)| package_key(name));
-    for name in extras.chain(poetry.get("dev-dependencies").map(|_| "dev".to_owned())) {
-        project.groups.entry(name).or_default();
+    let mut extras: HashMap<String, Vec<Role>> = HashMap::new();
+    for (extra, members) in poetry.entries("extras") {
+        project.groups.entry(package_key(extra)).or_default();
+        for package in members.one_or_many().iter().filter_map(Node::text) {
+            let roles = extras.entry(package_key(package)).or_default();
+            roles.push(Role::Optional(package_key(extra)));
+        }
     }
-    let extras = extras_by_package(poetry);
+    if poetry.get("dev-dependencies").is_some() {
+        project.groups.entry("dev".to_owned()).or_default();
+    }
     let standard = project.dependencies.len();
     for (entries, role) in tables {
         for (name, declarations) in entries {
@@ -64,26 +61,13 @@ pub(super) fn read(project: &mut Project, poetry: &Node) -> Result<()> {
                 } else {
                     vec![role.clone()]
                 };
-                add(project, standard, name, &node, roles)
-                    .map_err(|error| project.error_at(node.place, error))?;
+                let added = add(project, standard, name, &node, roles);
+                project.at(node.place, added)?;
                 project.check_limits(node.place)?;
             }
         }
     }
     Ok(())
-}
-
-fn extras_by_package(poetry: &Node) -> HashMap<String, Vec<Role>> {
-    let mut roles: HashMap<String, Vec<Role>> = HashMap::new();
-    for (extra, members) in poetry.entries("extras") {
-        for package in members.one_or_many().iter().filter_map(Node::text) {
-            roles
-                .entry(package_key(package))
-                .or_default()
-                .push(Role::Optional(package_key(extra)));
-        }
-    }
-    roles
 }
 
 /// The first `standard` dependencies are those of `[project]`, to which Poetry's add only a source.
@@ -100,34 +84,29 @@ fn add(
         return Ok(());
     }
     let requirement = requirement(name, versions, node)?;
-    let source = node
-        .text_of("source")
-        .map(|source| PinTarget::Index(source.to_owned()));
-    let pin = source.map(|to| SourcePin {
-        to,
+    let pin = node.text_of("source").map(|source| SourcePin {
+        to: PinTarget::Index(source.to_owned()),
         marker: requirement.marker.clone(),
         group: None,
         slot: node.slot.clone(),
         place: node.place,
     });
     let declared = project.dependencies.iter_mut().take(standard);
-    let declared: Vec<_> = declared
-        .filter(|dependency| dependency.name() == requirement.name)
-        .collect();
-    if !declared.is_empty() {
-        declared
-            .into_iter()
-            .for_each(|dependency| dependency.pins.extend(pin.clone()));
+    let mut declared = declared
+        .filter(|line| line.name() == requirement.name)
+        .peekable();
+    if declared.peek().is_some() {
+        declared.for_each(|line| line.pins.extend(pin.clone()));
         return Ok(());
     }
-    project
-        .dependencies
-        .extend(roles.into_iter().map(|role| Dependency {
+    for role in roles {
+        project.dependencies.push(Dependency {
             slot: node.slot.clone(),
             pins: pin.iter().cloned().collect(),
             editable: node.is_set("develop"),
             ..Dependency::new(requirement.clone(), role, node.place)
-        }));
+        });
+    }
     Ok(())
 }
 
@@ -140,15 +119,9 @@ fn requirement(name: &str, versions: AnyOf, node: &Node) -> Result<Requirement> 
         .map(package_key)
         .collect();
     requirement.url = location(node);
-    let mut conditions: Vec<String> = node
-        .text_of("markers")
-        .map(String::from)
-        .into_iter()
-        .collect();
-    conditions.extend(
-        node.text_of("platform")
-            .map(|platform| format!("sys_platform == '{platform}'")),
-    );
+    let mut conditions = Vec::from_iter(node.text_of("markers").map(String::from));
+    let platform = node.text_of("platform");
+    conditions.extend(platform.map(|name| format!("sys_platform == '{name}'")));
     if let Some(python) = node.text_of("python") {
         conditions.extend(python_marker(&constraint(python)?));
     }
@@ -164,24 +137,21 @@ fn requirement(name: &str, versions: AnyOf, node: &Node) -> Result<Requirement> 
         (None, Some(_)) => format!("{head}{versions}"),
         (None, None) => head,
     };
-    Ok(Requirement {
-        versions,
-        ..requirement
-    })
+    requirement.versions = versions;
+    Ok(requirement)
 }
 
 fn python_marker(versions: &AnyOf) -> Option<String> {
     let all_of = |range: &VersionSpecifiers| {
         let clauses = range.iter().map(|clause| {
-            let (variable, text) = ("python_version", clause.to_string());
-            let (operator, version) =
-                text.split_at(text.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
-            let variable = if clause.version().release().len() > 2 {
-                "python_full_version"
+            let (operator, version) = (clause.operator(), clause.version());
+            let full = if version.release().len() > 2 {
+                "full_"
             } else {
-                variable
+                ""
             };
-            format!("{variable} {} '{version}'", operator.trim())
+            let star = if operator.is_star() { ".*" } else { "" };
+            format!("python_{full}version {operator} '{version}{star}'")
         });
         Some(clauses.collect::<Vec<_>>().join(" and ")).filter(|text| !text.is_empty())
     };
@@ -220,10 +190,8 @@ fn as_pep440(clause: &str) -> Option<String> {
         return Some(clause.to_owned());
     }
     let Some(text) = clause.strip_prefix(['^', '~']) else {
-        return Some(format!(
-            "=={}",
-            clause.trim_start_matches('=').replace(".x", ".*")
-        ));
+        let version = clause.trim_start_matches('=').replace(".x", ".*");
+        return Some(format!("=={version}"));
     };
     let lowest = text
         .trim_end_matches(".*")

@@ -8,34 +8,26 @@ use crate::base::requirement::specifiers;
 use crate::base::text::package_key;
 use crate::base::url::excerpt;
 use crate::base::version::AnyOf;
-use crate::project::model::{
-    Dependency, Index, IndexRole, LineSpan, PinTarget, Project, Role, SourcePin, Tool,
-};
+use crate::project::model::as_path;
+use crate::project::model::{Dependency, LineSpan, PinTarget, Project, Role, SourcePin, Tool};
 
 pub(super) fn read(project: &mut Project) -> Result<()> {
     let text = project.text(0).to_owned();
     if text.len() > LARGEST_TREE_BYTES {
-        return Err(project.error_at(
-            LineSpan::new(0, 1),
-            Error::new("a pyproject.toml may have at most 1 MiB"),
-        ));
+        return Err(project.error(LineSpan::START, "a pyproject.toml may have at most 1 MiB"));
     }
     let breaks = line_breaks(&text);
     let document = toml_edit::Document::parse(text).map_err(|cause| {
         let place = place_of(cause.span().map_or(0, |span| span.start), &breaks);
-        project.error_at(
-            place,
-            Error::new(format!("not valid TOML: {}", excerpt(cause.message()))),
-        )
+        let reason = excerpt(cause.message());
+        project.error(place, format!("not valid TOML: {reason}"))
     })?;
     let root = Node::root(document.as_item(), &breaks);
-    if ["project", "tool.poetry", "dependency-groups"]
-        .iter()
-        .all(|table| root.get(table).is_none())
-    {
-        let error = Error::new("there is neither a [project] nor a [tool.poetry] table")
-            .with_hint("give the requirements file or the setup.py that lists the dependencies");
-        return Err(project.error_at(LineSpan::new(0, 1), error));
+    let tables = ["project", "tool.poetry", "dependency-groups"];
+    if tables.iter().all(|table| root.get(table).is_none()) {
+        let message = "there is neither a [project] nor a [tool.poetry] table";
+        let hint = "give the requirements file or the setup.py that lists the dependencies";
+        return Err(project.error(LineSpan::START, message).with_hint(hint));
     }
     read_standard(project, &root)?;
     if let Some(uv) = root.get("tool.uv") {
@@ -48,32 +40,23 @@ pub(super) fn read(project: &mut Project) -> Result<()> {
         project.tool = Some(Tool::Poetry);
         poetry::read(project, &poetry)?;
     }
-    project.check_limits(LineSpan::new(0, 1))?;
+    project.check_limits(LineSpan::START)?;
     check_index_names(project)
 }
 
 fn read_standard(project: &mut Project, root: &Node) -> Result<()> {
     if let Some(node) = root.get("project.requires-python") {
-        let error = || {
-            project.error_at(
-                node.place,
-                Error::new("requires-python must be a range such as \">=3.10\""),
-            )
-        };
-        let versions = AnyOf(vec![node.text().and_then(specifiers).ok_or_else(error)?]);
-        project.python = Some(versions);
+        let message = "requires-python must be a range such as \">=3.10\"";
+        let range = node.text().and_then(specifiers);
+        let range = range.ok_or_else(|| project.error(node.place, message))?;
+        project.python = Some(AnyOf(vec![range]));
     }
     if let Some(list) = root.get("project.dependencies") {
         add_all(project, &list, &Role::Required)?;
     }
-    let groups = root
-        .entries("project.optional-dependencies")
-        .into_iter()
-        .chain(root.entries("dependency-groups"));
-    let names = root
-        .entries("dependency-groups")
-        .into_iter()
-        .chain(root.entries("tool.poetry.group"));
+    let both = |first, second| [root.entries(first), root.entries(second)].concat();
+    let groups = both("project.optional-dependencies", "dependency-groups");
+    let names = both("dependency-groups", "tool.poetry.group").into_iter();
     project.dependency_groups = names.map(|(name, _)| package_key(name)).collect();
     let own_name = root
         .get("project.name")
@@ -99,26 +82,29 @@ fn read_standard(project: &mut Project, root: &Node) -> Result<()> {
             .or_default()
             .extend(included);
     }
-    if let Some(node) = root
-        .items("project.dynamic")
+    let dynamic = root.items("project.dynamic");
+    if let Some(node) = dynamic
         .iter()
         .find(|item| item.text() == Some("dependencies"))
         && root.get("tool.poetry.dependencies").is_none()
     {
-        let error = Error::new("the dependencies are dynamic: the build reads them from elsewhere");
+        let message = "the dependencies are dynamic: the build reads them from elsewhere";
+        let error = project.error(node.place, message);
         let files = root.items("tool.setuptools.dynamic.dependencies.file");
         let file = files
             .first()
             .and_then(Node::text)
             .unwrap_or("with the setup.py or the requirements file that lists them");
-        return Err(project.error_at(node.place, error.with_hint(format!("give -r {file}"))));
+        return Err(error.with_hint(format!("give -r {file}")));
     }
     Ok(())
 }
 
 fn add_all(project: &mut Project, list: &Node, role: &Role) -> Result<()> {
-    list.expect_array()
-        .map_err(|error| project.error_at(list.place, error))?;
+    if !list.is_array() {
+        let error = project.error(list.place, "dependencies must be an array of strings");
+        return Err(error.with_hint("write it as [\"torch>=2.4\", \"numpy\"]"));
+    }
     // A table here is `{ include-group = ... }`, and that group is read in its own right.
     for item in list
         .one_or_many()
@@ -128,15 +114,10 @@ fn add_all(project: &mut Project, list: &Node, role: &Role) -> Result<()> {
         let text = item
             .text()
             .ok_or_else(|| Error::new("a dependency must be a string"));
-        let requirement = text
-            .and_then(str::parse)
-            .map_err(|error| project.error_at(item.place, error))?;
-        let dependency = Dependency::new(requirement, role.clone(), item.place);
-        project.dependencies.push(Dependency {
-            slot: item.slot,
-            ..dependency
-        });
-        project.check_limits(item.place)?;
+        let requirement = project.at(item.place, text.and_then(str::parse))?;
+        let mut line = Dependency::new(requirement, role.clone(), item.place);
+        line.slot = item.slot;
+        project.add(line)?;
     }
     Ok(())
 }
@@ -150,59 +131,31 @@ fn read_uv(project: &mut Project, uv: &Node) -> Result<()> {
         add_all(project, &list, &Role::Constraint)?;
         let (declared, overrides) = project.dependencies.split_at_mut(first);
         overrides.iter_mut().for_each(|line| line.overrides = true);
-        for dependency in declared {
-            if overrides.iter().any(|other| {
-                other.name() == dependency.name() && other.requirement.marker.is_none()
-            }) {
-                dependency.requirement.versions = AnyOf::everything();
+        for line in declared {
+            let mut own = overrides.iter().filter(|own| own.name() == line.name());
+            if own.any(|own| own.requirement.marker.is_none()) {
+                line.requirement.versions = AnyOf::everything();
             }
         }
     }
     project.merges_indexes = uv
         .text_of("index-strategy")
         .is_some_and(|strategy| strategy.starts_with("unsafe"));
-    for node in uv.items("index") {
-        let url = node
-            .text_of("url")
-            .ok_or_else(|| project.error_at(node.place, Error::new("this index has no url")))?;
-        let role = match (node.is_set("explicit"), node.is_set("default")) {
-            (true, _) => IndexRole::Explicit,
-            (_, true) => IndexRole::Main,
-            _ => IndexRole::Extra,
-        };
-        let place = node.get("url").map_or(node.place, |url| url.place);
-        let name = node.text_of("name").map(String::from);
-        project.indexes.push(Index {
-            name,
-            ..Index::new(url, role, place)
-        });
+    let indexes = uv.items("index");
+    if let Some(node) = indexes.iter().find(|own| own.text_of("url").is_none()) {
+        return Err(project.error(node.place, "this index has no url"));
     }
-    for (key, role) in [
-        ("extra-index-url", IndexRole::Extra),
-        ("index-url", IndexRole::Main),
-        ("find-links", IndexRole::Links),
-    ] {
-        let urls = uv.items(key);
-        project.indexes.extend(
-            urls.iter()
-                .filter_map(|node| Some(Index::new(node.text()?, role, node.place))),
-        );
-    }
+    project.indexes.extend(uv.indexes_of_uv());
     for (name, sources) in uv.entries("sources") {
         let mut pins = Vec::new();
         for source in sources.one_or_many() {
-            pins.extend(
-                source_pin(&source).map_err(|error| project.error_at(source.place, error))?,
-            );
+            pins.extend(project.at(source.place, source_pin(&source))?);
         }
         project.check_sources(pins.len(), sources.place)?;
         let name = package_key(name);
-        for dependency in project
-            .dependencies
-            .iter_mut()
-            .filter(|dependency| dependency.name() == name)
-        {
-            dependency.pins.clone_from(&pins);
+        let lines = project.dependencies.iter_mut();
+        for line in lines.filter(|line| line.name() == name) {
+            line.pins.clone_from(&pins);
         }
     }
     Ok(())
@@ -244,20 +197,11 @@ pub(super) fn location(source: &Node) -> Option<String> {
             .into_iter()
             .find_map(|key| source.text_of(key));
         url.extend(revision.map(|revision| format!("@{revision}")));
-        url.extend(
-            source
-                .text_of("subdirectory")
-                .map(|folder| format!("#subdirectory={folder}")),
-        );
+        let folder = source.text_of("subdirectory");
+        url.extend(folder.map(|folder| format!("#subdirectory={folder}")));
         return Some(url);
     }
-    let as_path = |path: &str| {
-        if path.starts_with(['.', '/']) || path.get(1..2) == Some(":") {
-            path.to_owned()
-        } else {
-            format!("./{path}")
-        }
-    };
+
     source
         .text_of("url")
         .filter(|url| !url.starts_with('-'))
@@ -266,17 +210,12 @@ pub(super) fn location(source: &Node) -> Option<String> {
 }
 
 fn check_index_names(project: &Project) -> Result<()> {
-    for pin in project
-        .dependencies
-        .iter()
-        .flat_map(|dependency| &dependency.pins)
-    {
+    for pin in project.dependencies.iter().flat_map(|line| &line.pins) {
         if let PinTarget::Index(name) = &pin.to
             && !name.eq_ignore_ascii_case("pypi")
             && project.index_named(name).is_none()
         {
-            let error = Error::new(format!("no index is named `{}`", excerpt(name)));
-            return Err(project.error_at(pin.place, error));
+            return Err(project.error(pin.place, format!("no index is named `{}`", excerpt(name))));
         }
     }
     Ok(())

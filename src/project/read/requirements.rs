@@ -2,14 +2,14 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::{Load, split_comment};
+use super::{Load, split_before, split_comment};
 use crate::base::error::{Error, Result};
 use crate::base::text::nearest;
 use crate::base::url::excerpt;
+use crate::project::model::IndexRole::{Extra, Links, Main};
 use crate::project::model::{
     Dependency, Document, Include, Index, IndexRole, LineSpan, Project, Role,
 };
-
 use crate::project::url::Holds;
 
 const DEEPEST_INCLUDE: usize = 16;
@@ -30,24 +30,9 @@ enum Meaning {
 
 /// The long name, the short one, whether it takes a value, and what it means.
 const OPTIONS: [(&str, Option<char>, bool, Meaning); 21] = [
-    (
-        "--index-url",
-        Some('i'),
-        true,
-        Meaning::Index(IndexRole::Main),
-    ),
-    (
-        "--extra-index-url",
-        None,
-        true,
-        Meaning::Index(IndexRole::Extra),
-    ),
-    (
-        "--find-links",
-        Some('f'),
-        true,
-        Meaning::Index(IndexRole::Links),
-    ),
+    ("--index-url", Some('i'), true, Meaning::Index(Main)),
+    ("--extra-index-url", None, true, Meaning::Index(Extra)),
+    ("--find-links", Some('f'), true, Meaning::Index(Links)),
     ("--no-index", None, false, Meaning::NoIndex),
     ("--requirement", Some('r'), true, Meaning::Include),
     ("--constraint", Some('c'), true, Meaning::Constrain),
@@ -110,6 +95,12 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// The same for a requirement or a file's name. A URL stays as it is written.
+    fn expanded_unless_url(&self, text: &str) -> String {
+        let expanded = Some(self.expanded(text)).filter(|own| !own.contains("://"));
+        expanded.unwrap_or_else(|| text.to_owned())
+    }
+
     /// The URL stays as it is written, since a variable may hold a password.
     fn index(&self, url: &str, role: IndexRole, place: LineSpan) -> Index {
         let expanded = self.expanded(url);
@@ -120,16 +111,16 @@ impl<'a> Reader<'a> {
                 true => Holds::Undefined,
                 false => Holds::of(&expanded),
             },
-            folder: (role == IndexRole::Links && !url.contains(':') && self.load.exists(&folder))
+            folder: (role == Links && !url.contains(':') && self.load.exists(&folder))
                 .then_some(folder),
             ..Index::new(url, role, place)
         }
     }
 
     pub(super) fn line(&mut self, line: &str, place: LineSpan) -> Result<()> {
-        let (requirement, options) = split_options(split_comment(line).0.trim());
-        let options =
-            parse_options(options).map_err(|error| self.project.error_at(place, error))?;
+        // The options start at the first word that starts with a dash.
+        let (requirement, options) = split_before(split_comment(line).0.trim(), '-');
+        let options = self.project.at(place, parse_options(options))?;
         if !requirement.is_empty() {
             self.add(requirement, false, place)?;
         }
@@ -137,12 +128,8 @@ impl<'a> Reader<'a> {
             match meaning {
                 Meaning::Hash => self.project.has_hashes = true,
                 Meaning::Index(role) => {
-                    let role = if requirement.is_empty() {
-                        role
-                    } else {
-                        IndexRole::Ignored
-                    };
-                    let index = self.index(&value, role, place);
+                    let role = Some(role).filter(|_| requirement.is_empty());
+                    let index = self.index(&value, role.unwrap_or(IndexRole::Ignored), place);
                     self.project.indexes.push(index);
                 }
                 _ if !requirement.is_empty() => {}
@@ -161,29 +148,14 @@ impl<'a> Reader<'a> {
     }
 
     fn add(&mut self, text: &str, editable: bool, place: LineSpan) -> Result<()> {
-        let expanded = self.expanded(text);
-        let requirement = if expanded.contains("://") {
-            text
-        } else {
-            &expanded
-        }
-        .parse()
-        .map_err(|error| self.project.error_at(place, error))?;
-        let dependency = Dependency::new(requirement, self.role.clone(), place);
-        self.project.dependencies.push(Dependency {
-            editable,
-            ..dependency
-        });
-        Ok(())
+        let text = self.expanded_unless_url(text);
+        let requirement = self.project.at(place, text.parse())?;
+        let line = Dependency::new(requirement, self.role.clone(), place);
+        self.project.add(Dependency { editable, ..line })
     }
 
     fn include(&mut self, name: &str, constrains: bool, place: LineSpan) -> Result<()> {
-        let expanded = self.expanded(name);
-        let name = if expanded.contains("://") {
-            name
-        } else {
-            &expanded
-        };
+        let name = &self.expanded_unless_url(name);
         let name = name
             .strip_prefix("file://")
             .or(name.strip_prefix("file:"))
@@ -199,10 +171,8 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         let path = (self.project.folder(place.document)).join(name.replace('\\', "/"));
-        let Some(document) = self
-            .open_once(&path, constrains)
-            .map_err(|error| self.project.error_at(place, error))?
-        else {
+        let opened = self.open_once(&path, constrains);
+        let Some(document) = self.project.at(place, opened)? else {
             self.project.repeated_includes.push(place);
             return Ok(());
         };
@@ -211,12 +181,10 @@ impl<'a> Reader<'a> {
             document,
             constrains,
         });
-        let role = if constrains {
-            Role::Constraint
-        } else {
-            self.role.clone()
-        };
-        let outer_role = std::mem::replace(&mut self.role, role);
+        let outer_role = self.role.clone();
+        if constrains {
+            self.role = Role::Constraint;
+        }
         self.open.push(document);
         self.document(document)?;
         self.open.pop();
@@ -226,11 +194,8 @@ impl<'a> Reader<'a> {
 
     /// The number of the new document. None for one that was read before, in the same role.
     fn open_once(&mut self, path: &Path, constrains: bool) -> Result<Option<usize>> {
-        let Project {
-            documents,
-            includes,
-            ..
-        } = &mut *self.project;
+        let (documents, includes) = (&mut self.project.documents, &self.project.includes);
+        let refusal = |why: String| Err(Error::new(why));
         let identity = without_dots(path);
         let is_it = |number: usize| {
             documents
@@ -238,10 +203,7 @@ impl<'a> Reader<'a> {
                 .is_some_and(|found| without_dots(&found.path) == identity)
         };
         if self.open.iter().any(|&number| is_it(number)) {
-            return Err(Error::new(format!(
-                "{} ends up including itself",
-                path.display()
-            )));
+            return refusal(format!("{} ends up including itself", path.display()));
         }
         // Each extra of a setup.py has its own lines.
         if !matches!(self.role, Role::Optional(_))
@@ -252,14 +214,12 @@ impl<'a> Reader<'a> {
             return Ok(None);
         }
         if self.open.len() > DEEPEST_INCLUDE {
-            return Err(Error::new(format!(
+            return refusal(format!(
                 "includes are nested more than {DEEPEST_INCLUDE} deep"
-            )));
+            ));
         }
         if documents.len() >= MOST_FILES {
-            return Err(Error::new(format!(
-                "more than {MOST_FILES} files are included"
-            )));
+            return refusal(format!("more than {MOST_FILES} files are included"));
         }
         documents.push(Document::load(path, self.load)?);
         Ok(Some(documents.len() - 1))
@@ -298,17 +258,6 @@ pub(in crate::project) fn logical_lines(text: &str, document: usize) -> Vec<(Lin
     lines
 }
 
-/// The options start at the first word that starts with a dash.
-fn split_options(line: &str) -> (&str, &str) {
-    let starts_word =
-        |&(at, _): &(usize, &str)| at == 0 || line[..at].ends_with(char::is_whitespace);
-    let at = line
-        .match_indices('-')
-        .find(starts_word)
-        .map_or(line.len(), |(at, _)| at);
-    (line[..at].trim_end(), &line[at..])
-}
-
 fn parse_options(text: &str) -> Result<Vec<(&'static str, Meaning, String)>> {
     let mut found: Vec<(_, _, String)> = Vec::new();
     let mut words = words(text).into_iter();
@@ -344,22 +293,16 @@ fn option_named(flag: &str) -> Result<(&'static str, Option<char>, bool, Meaning
         .iter()
         .filter(|(long, ..)| long.starts_with(&lower))
         .collect();
-    match (exact, longer.as_slice()) {
-        (Some(option), _) | (None, &[option]) => Ok(*option),
-        _ => {
-            let error = Error::new(format!(
-                "`{}` is not an option of a requirements file",
-                excerpt(flag)
-            ));
-            Err(
-                match nearest(flag, OPTIONS.map(|(long, ..)| long), 1).first() {
-                    Some(near) if strsim::levenshtein(near, &lower) <= 3 => {
-                        error.with_hint(format!("did you mean {near}?"))
-                    }
-                    _ => error,
-                },
-            )
+    if let (Some(option), _) | (None, &[option]) = (exact, longer.as_slice()) {
+        return Ok(*option);
+    }
+    let shown = excerpt(flag);
+    let error = Error::new(format!("`{shown}` is not an option of a requirements file"));
+    match nearest(flag, OPTIONS.map(|(long, ..)| long), 1).first() {
+        Some(near) if strsim::levenshtein(near, &lower) <= 3 => {
+            Err(error.with_hint(format!("did you mean {near}?")))
         }
+        _ => Err(error),
     }
 }
 

@@ -2,11 +2,10 @@
 
 use toml_edit::Item;
 
-use crate::base::error::{Error, Result};
-use crate::project::model::{Key, LineSpan};
+use crate::project::model::{INDEX_OPTIONS, Index, IndexRole, Key, LineSpan};
 
 #[derive(Clone)]
-pub(super) struct Node<'a> {
+pub(in crate::project) struct Node<'a> {
     item: &'a Item,
     /// The offsets of the document's line breaks.
     breaks: &'a [usize],
@@ -23,12 +22,12 @@ pub(super) fn place_of(offset: usize, breaks: &[usize]) -> LineSpan {
 }
 
 impl<'a> Node<'a> {
-    pub(super) fn root(item: &'a Item, breaks: &'a [usize]) -> Self {
+    pub(in crate::project) fn root(item: &'a Item, breaks: &'a [usize]) -> Self {
         Self {
             item,
             breaks,
             slot: Vec::new(),
-            place: LineSpan::new(0, 1),
+            place: LineSpan::START,
         }
     }
 
@@ -44,13 +43,13 @@ impl<'a> Node<'a> {
     }
 
     /// Follows keys that are joined by dots.
-    pub(super) fn get(&self, path: &str) -> Option<Self> {
+    pub(in crate::project) fn get(&self, path: &str) -> Option<Self> {
         path.split('.').try_fold(self.clone(), |node, key| {
             Some(node.child(Key::Name(key.to_owned()), node.item.get(key)?))
         })
     }
 
-    pub(super) fn text_of(&self, key: &str) -> Option<&'a str> {
+    pub(in crate::project) fn text_of(&self, key: &str) -> Option<&'a str> {
         self.item.get(key)?.as_str()
     }
 
@@ -99,11 +98,30 @@ impl<'a> Node<'a> {
             .unwrap_or_default()
     }
 
-    pub(super) fn expect_array(&self) -> Result<()> {
-        let hint = "write it as [\"torch>=2.4\", \"numpy\"]";
-        self.item
-            .is_array()
-            .then_some(())
-            .ok_or_else(|| Error::new("dependencies must be an array of strings").with_hint(hint))
+    pub(super) fn is_array(&self) -> bool {
+        self.item.is_array()
+    }
+
+    /// An index, by its URL alone or as a table.
+    pub(super) fn index(&self, role: IndexRole) -> Index {
+        let url = self.get("url").unwrap_or(self.clone());
+        Index {
+            name: self.text_of("name").map(String::from),
+            ..Index::new(url.text().unwrap_or_default(), role, url.place)
+        }
+    }
+
+    /// The indexes in a table of uv's settings, in the order in which it asks them.
+    pub(in crate::project) fn indexes_of_uv(&self) -> impl Iterator<Item = Index> {
+        let keys = [("index", IndexRole::Extra)].into_iter();
+        keys.chain(INDEX_OPTIONS).flat_map(|(key, role)| {
+            let nodes = self.items(key).into_iter();
+            let nodes = nodes.filter(|node| node.text().or(node.text_of("url")).is_some());
+            nodes.map(move |node| match node.is_set("explicit") {
+                true => node.index(IndexRole::Explicit),
+                false if node.is_set("default") => node.index(IndexRole::Main),
+                false => node.index(role),
+            })
+        })
     }
 }

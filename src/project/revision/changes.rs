@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{LineChange, Revision};
+use super::Revision;
 use crate::base::text::list;
 use crate::base::url::excerpt;
 use crate::project::model::{LineSpan, PinTarget};
@@ -24,39 +24,22 @@ impl Revision<'_> {
         let lines = self
             .lines()
             .map(|(line, edit)| (line.place, line.written(), edit));
-        let specs = project
-            .conda
-            .specs
-            .iter()
-            .zip(&self.specs)
-            .map(|((spec, place), edit)| (*place, &spec.text, edit));
-        let mut edits: Vec<(LineSpan, String, Option<String>)> = Vec::new();
-        for (place, text, edit) in lines.chain(specs) {
-            match edit {
-                LineChange::Keep | LineChange::Idle => {}
-                LineChange::Replace(new) => edits.push((place, text.clone(), Some(new.clone()))),
-                LineChange::Drop => edits.push((place, text.clone(), None)),
-            }
+        let specs = self
+            .spec_lines()
+            .map(|(spec, edit)| (spec.place, &spec.text, edit));
+        let mut edits = Vec::new();
+        for (place, text, edit) in lines.chain(specs).filter(|(.., edit)| edit.is_edit()) {
+            edits.push((place, text.clone(), edit.applied_to(text).map(String::from)));
         }
         let mut added = self.index_changes(&mut edits);
         edits.sort();
         edits.dedup();
-        added.extend(
-            self.new_wheels
-                .iter()
-                .map(|wheel| wheel.requirement.clone()),
-        );
+        added.extend(self.new_requirements());
         if project.is_conda() {
             added.extend(self.new_specs.iter().cloned());
-            if self
-                .channels
-                .iter()
-                .ne(project.conda.channels.iter().map(|(channel, _)| channel))
-            {
-                added.push(format!(
-                    "channels, in this order: {}",
-                    self.channels.join(", ")
-                ));
+            if self.channels.iter().ne(project.conda.listed_channels()) {
+                let channels = self.channels.join(", ");
+                added.push(format!("channels, in this order: {channels}"));
             }
         }
         let edits = edits.into_iter().map(|(place, from, to)| Change {
@@ -76,15 +59,12 @@ impl Revision<'_> {
 
     /// Whether a pyproject.toml already takes the package from that index.
     fn has_source(&self, package: &str, url: &str) -> bool {
-        let mut pins = self
-            .selection
+        let (situation, project) = (self.situation, self.project());
+        let mut pins = situation
             .about(package)
-            .filter_map(|line| self.selection.pin(line));
+            .filter_map(|line| situation.pin(line));
         pins.any(|pin| match &pin.to {
-            PinTarget::Index(name) => self
-                .project()
-                .index_named(name)
-                .is_some_and(|own| own.url.trim_end_matches('/') == url.trim_end_matches('/')),
+            PinTarget::Index(name) => project.index_named(name).is_some_and(|own| own.is_at(url)),
             _ => false,
         })
     }
@@ -92,16 +72,11 @@ impl Revision<'_> {
     /// Adds the removed indexes to `edits`, and gives what is to be added.
     fn index_changes(&self, edits: &mut Vec<(LineSpan, String, Option<String>)>) -> Vec<String> {
         let project = self.project();
-        let planned = self
-            .plan
-            .recipe
-            .index
-            .as_ref()
-            .filter(|_| !self.keeps_torch());
-        let mut added = match planned {
-            Some(index) if project.is_pyproject() => {
-                let wheels = self.plan.recipe.wheels.iter();
-                let lacking = wheels
+        let mut added = match &self.plan.recipe.index {
+            Some(index) if project.is_pyproject() && !self.keeps_torch() => {
+                let lacking = self
+                    .plan
+                    .wheels()
                     .filter(|wheel| wheel.from_index && !self.has_source(&wheel.name, &index.url));
                 let names = list(lacking.map(|wheel| &wheel.name), "and");
                 Vec::from_iter(
@@ -111,16 +86,10 @@ impl Revision<'_> {
             _ => self.new_index_lines(),
         };
         for index in project.indexes.iter().filter(|index| !self.keeps(index)) {
-            let text = if project.is_pyproject() {
-                Some(index.url.clone())
-            } else {
-                index.option()
-            };
-            let text = excerpt(&text.unwrap_or_else(|| index.url.clone()));
-            match added
-                .iter()
-                .position(|new| new.trim_end_matches('/') == text.trim_end_matches('/'))
-            {
+            let option = index.option().filter(|_| !project.is_pyproject());
+            let text = excerpt(option.as_ref().unwrap_or(&index.url));
+            let is_same = |new: &String| new.trim_end_matches('/') == text.trim_end_matches('/');
+            match added.iter().position(is_same) {
                 Some(same) => drop(added.remove(same)),
                 None if project.is_pyproject() => {}
                 None => edits.push((index.place, text, None)),

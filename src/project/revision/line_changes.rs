@@ -3,24 +3,24 @@
 use super::{Extent, LineChange};
 use crate::base::requirement::Requirement;
 use crate::base::version::{AnyOf, CudaVersion, PackageVersion, pinned};
-use crate::matrix::{Matrix, TORCH};
+use crate::matrix::TORCH;
 use crate::plan::{CondaRecipe, Wheel};
 use crate::project::bounds::{Bound, bounds};
 use crate::project::conda_spec::CondaSpec;
 use crate::project::family::{
     CUDA_SELECTORS, PYTORCH, chooses_build, comes_with_torch, is_conda_selector, is_family,
-    is_tied_to_torch, of_conda, pins_torch, planned_family,
+    is_tied_to_torch, names, pins_torch, planned_family,
 };
-use crate::project::forecast::{Forecast, allows_series, named_version};
+use crate::project::forecast::Forecast;
 use crate::project::model::{Dependency, Origin, Role};
-use crate::project::selection::Selection;
+use crate::project::situation::Situation;
 use crate::report::Plan;
 
 /// Earlier releases of torchtext are pure Python, and take any torch.
 const FIRST_TIED_TORCHTEXT: [u64; 2] = [0, 8];
 
 pub(super) struct Reviser<'a> {
-    selection: Selection<'a>,
+    situation: &'a Situation<'a>,
     extent: Extent,
     /// The project's pins of torch's own dependencies are for another build.
     build_changes: bool,
@@ -28,102 +28,70 @@ pub(super) struct Reviser<'a> {
     leaves_release: bool,
     cuda: Option<CudaVersion>,
     is_downgrade: bool,
-    conda_had_torch: bool,
+
     python_changes: bool,
     bounds: Vec<Bound<'a>>,
     /// The plan's, each with whether a line has taken it.
     wheels: Vec<(&'a Wheel, bool)>,
-    specs: Vec<(CondaSpec, bool)>,
+    /// The plan's that no line has taken.
+    specs: Vec<CondaSpec>,
 }
 
 impl<'a> Reviser<'a> {
     pub(super) fn new(
-        selection: Selection<'a>,
+        situation: &'a Situation<'a>,
         forecast: &Forecast,
         plan: &'a Plan,
         extent: Extent,
-        matrix: &'a Matrix,
     ) -> Self {
         let build = plan.torch.as_ref();
-        let is_taken = |build| {
-            forecast
-                .torch
-                .build()
-                .is_some_and(|taken| taken.is_same_as(build))
-        };
-        let specs = plan
-            .recipe
-            .conda
-            .iter()
-            .flat_map(|conda| conda.specs.iter().cloned());
-        let specs = CondaRecipe::python_specs(plan.python)
-            .into_iter()
-            .chain(specs);
-        let bounds = build
-            .filter(|_| extent != Extent::Nothing)
-            .map(|build| bounds(build, matrix));
+        let (taken, own) = (forecast.torch.build(), forecast.torch.version());
+        let is_taken = |build| taken.is_some_and(|taken| taken.is_same_as(build));
+        let mut specs = CondaRecipe::python_specs(plan.python);
+        specs.extend(plan.recipe.conda.iter().flat_map(|own| own.specs.clone()));
+        let of_torch = build.iter().flat_map(|own| bounds(own, situation.matrix));
         // What the other packages of the plan add, as ONNX Runtime adds `numpy<2`.
-        let is_limit = |wheel: &&Wheel| {
-            extent != Extent::Nothing && plan.packages.iter().all(|own| own.name != wheel.name)
-        };
-        let limits = (plan.recipe.wheels.iter().filter(is_limit))
+        let limits = plan
+            .wheels()
+            .filter(|wheel| !plan.has_package(&wheel.name))
             .filter_map(|wheel| wheel.requirement.parse().ok())
             .map(|spec| Bound { spec, reason: "" })
             .filter(|bound| bound.spec.extras.is_empty() && pinned(&bound.spec.versions).is_none());
+        let bounds = of_torch.chain(limits).filter(|_| extent != Extent::Nothing);
         Self {
-            selection,
+            situation,
             extent,
             build_changes: extent == Extent::Everything
                 && build.is_some_and(|build| !is_taken(build)),
-            leaves_release: build
-                .zip(forecast.torch.version())
-                .is_some_and(|(build, own)| {
-                    build.version != *own
-                        && (forecast.by_conda || !selection.allows(TORCH, &build.version))
-                }),
+            leaves_release: build.zip(own).is_some_and(|(build, own)| {
+                build.version != *own
+                    && (forecast.by_conda || !situation.wanted(TORCH).allows(&build.version))
+            }),
             cuda: build.and_then(|build| build.cuda),
-            is_downgrade: build.map(|build| &build.version) < forecast.torch.version(),
-            conda_had_torch: selection.has_conda_torch(),
-            python_changes: !selection.project.allows_python(plan.python.series()),
-            bounds: bounds.into_iter().flatten().chain(limits).collect(),
-            wheels: plan
-                .recipe
-                .wheels
-                .iter()
-                .map(|wheel| (wheel, false))
-                .collect(),
-            specs: specs
-                .filter_map(|text| Some((text.parse().ok()?, false)))
-                .collect(),
+            is_downgrade: build.map(|build| &build.version) < own,
+
+            python_changes: !situation.project.allows_python(plan.python.series()),
+            bounds: bounds.collect(),
+            wheels: plan.wheels().map(|wheel| (wheel, false)).collect(),
+            specs: specs.iter().flat_map(|text| text.parse()).collect(),
         }
     }
 
     /// Where several lines name a package, the plan's pin goes to one that must change anyway, and
     /// to an extra's sooner than to a line that other extras share.
     pub(super) fn dependencies(&mut self) -> Vec<LineChange> {
-        let mut lines: Vec<(usize, &Dependency)> = self
-            .selection
-            .project
-            .dependencies
-            .iter()
-            .enumerate()
-            .collect();
+        let all = &self.situation.project.dependencies;
+        let mut lines = Vec::from_iter(all.iter().enumerate());
         lines.sort_by_cached_key(|(_, line)| {
-            let planned = self
-                .wheels
-                .iter()
-                .find(|(wheel, _)| wheel.name == line.package());
-            (
-                planned.is_none_or(|(wheel, _)| admits(line, &wheel.requirement)),
-                line.role == Role::Required,
-            )
+            let planned = self.wheel(line.package());
+            let can_stay = planned.is_none_or(|wheel| admits(line, &wheel.requirement));
+            (can_stay, line.role == Role::Required)
         });
-        let mut line_changes: Vec<_> = lines
-            .into_iter()
-            .map(|(place, line)| (place, self.dependency(line)))
-            .collect();
-        line_changes.sort_by_key(|(place, _)| *place);
-        line_changes.into_iter().map(|(_, edit)| edit).collect()
+        let mut line_changes = vec![LineChange::Keep; all.len()];
+        for (number, line) in lines {
+            line_changes[number] = self.dependency(line);
+        }
+        line_changes
     }
 
     /// What the plan has and no line took: its wheels, and its conda specs.
@@ -131,26 +99,20 @@ impl<'a> Reviser<'a> {
         let wheels = self
             .wheels
             .iter()
-            .filter(|(wheel, taken)| !taken && self.may_change(&wheel.name));
+            .filter(|(wheel, taken)| !taken && self.extent.covers(&wheel.name));
         let is_wanted = |spec: &CondaSpec| {
             self.extent == Extent::Everything || self.bound(&spec.name).is_some()
         };
-        let specs = self
-            .specs
-            .iter()
-            .filter(|(spec, taken)| !taken && is_wanted(spec));
+        let specs = self.specs.iter().filter(|spec| is_wanted(spec));
         (
             wheels.map(|(wheel, _)| *wheel).collect(),
-            specs.map(|(spec, _)| spec.text.clone()).collect(),
+            specs.map(|spec| spec.text.clone()).collect(),
         )
     }
 
-    fn may_change(&self, name: &str) -> bool {
-        match self.extent {
-            Extent::Nothing => false,
-            Extent::Others => !is_family(name),
-            Extent::Everything => true,
-        }
+    fn wheel(&self, name: &str) -> Option<&'a Wheel> {
+        let mut wheels = self.wheels.iter().map(|(wheel, _)| *wheel);
+        wheels.find(|wheel| wheel.name == name)
     }
 
     fn dependency(&mut self, line: &Dependency) -> LineChange {
@@ -164,25 +126,22 @@ impl<'a> Reviser<'a> {
     }
 
     fn under_plan(&mut self, line: &Dependency) -> LineChange {
-        if !self.selection.applies(line) || !line.is_in_file() {
+        if !self.situation.applies(line) || !line.is_in_file() {
             return LineChange::Idle;
         }
         let (name, versions) = (line.package(), &line.requirement.versions);
         // The plan's pins belong in the project's own file.
-        let mut planned = self.wheels.iter().filter(|(wheel, _)| wheel.name == name);
-        if let Some((wheel, _)) = planned.next().filter(|_| line.is_of_package) {
+        if let Some(wheel) = self.wheel(name).filter(|_| line.is_of_package) {
             return match admits(line, &wheel.requirement) {
                 true => LineChange::Keep,
                 false => LineChange::Replace(line.requirement.head()),
             };
         }
         let is_required = line.role != Role::Constraint;
-        if let Some(narrowed) = self.bounded(name, versions, is_required) {
-            return narrowed.map_or(LineChange::Keep, |range| {
-                LineChange::Replace(line.requirement.head() + &range)
-            });
+        if let Some(edit) = self.bounded(name, &line.requirement.head(), versions, is_required) {
+            return edit;
         }
-        let may_change = self.may_change(name);
+        let may_change = self.extent.covers(name);
         // conda's torch satisfies it.
         if line.is_of_package && is_family(name) && line.requirement.versions == AnyOf::everything()
         {
@@ -192,8 +151,8 @@ impl<'a> Reviser<'a> {
             return LineChange::Replace(line.requirement.head());
         }
         let is_open = !versions.is_exact()
-            && self.selection.url(line).is_none()
-            && !self.selection.project.has_hashes;
+            && self.situation.url(line).is_none()
+            && !self.situation.project.has_hashes;
         let is_stale = self.is_for_another_build(name, versions);
         let planned = self
             .wheels
@@ -224,56 +183,45 @@ impl<'a> Reviser<'a> {
     }
 
     pub(super) fn spec(&mut self, spec: &CondaSpec) -> LineChange {
-        let name = match of_conda(&spec.name) {
+        let name = match spec.package() {
             Some(TORCH) => PYTORCH,
             other => other.unwrap_or(&spec.name),
         };
-        if let Some(narrowed) = self.bounded(name, &spec.versions, true) {
-            return narrowed.map_or(LineChange::Keep, |range| {
-                LineChange::Replace(format!("{name}{range}"))
-            });
+        if let Some(edit) = self.bounded(name, name, &spec.versions, true) {
+            return edit;
         }
         if self.extent != Extent::Everything {
             return LineChange::Keep;
         }
-        let is_other_cuda = CUDA_SELECTORS.contains(&name)
+        let is_old_nvcc = self.build_changes && names().bring_nvcc.contains(name);
+        let is_other_cuda = (CUDA_SELECTORS.contains(&name) || is_old_nvcc)
             && self
                 .cuda
-                .is_some_and(|cuda| !allows_series(&spec.versions, cuda.major, cuda.minor));
-        let is_stale = self.conda_had_torch
+                .is_some_and(|cuda| !spec.versions.allows_series(cuda.major, cuda.minor));
+        let is_stale = self.situation.project.conda.has_torch()
             && (is_other_cuda
                 || self.is_for_another_build(name, &spec.versions)
                 || (is_conda_selector(name) && self.build_changes));
-        match self
-            .specs
-            .iter_mut()
-            .find(|(planned, taken)| planned.name == name && !taken)
-        {
-            Some((planned, taken)) => {
-                *taken = true;
-                let must_change = match name {
-                    "python" => self.python_changes,
-                    _ => is_family(name) || self.build_changes || name == "cudnn",
-                };
-                if must_change && planned.text != spec.text {
-                    LineChange::Replace(planned.text.clone())
-                } else {
-                    LineChange::Keep
-                }
+        if let Some(at) = self.specs.iter().position(|own| own.name == name) {
+            let planned = self.specs.remove(at).text;
+            let must_change = match name {
+                "python" => self.python_changes,
+                _ => is_family(name) || self.build_changes || name == "cudnn",
+            };
+            return match must_change && planned != spec.text {
+                true => LineChange::Replace(planned),
+                false => LineChange::Keep,
+            };
+        }
+        if is_family(name) || is_stale || (self.python_changes && name == "python_abi") {
+            return LineChange::Drop;
+        }
+        // An export's build strings hold for one Python only.
+        match spec.text.rsplit_once('=') {
+            Some((release, build)) if self.python_changes && build.starts_with("py3") => {
+                LineChange::Replace(release.to_owned())
             }
-            None if is_family(name)
-                || is_stale
-                || (self.python_changes && name == "python_abi") =>
-            {
-                LineChange::Drop
-            }
-            // An export's build strings hold for one Python only.
-            None => match spec.text.rsplit_once('=') {
-                Some((release, build)) if self.python_changes && build.starts_with("py3") => {
-                    LineChange::Replace(release.to_owned())
-                }
-                _ => LineChange::Keep,
-            },
+            _ => LineChange::Keep,
         }
     }
 
@@ -281,35 +229,34 @@ impl<'a> Reviser<'a> {
         self.bounds.iter().find(|bound| bound.spec.name == name)
     }
 
-    /// For a package that a bound concerns, the range that it must have in place of its own, if any.
+    /// What becomes of a line, which starts with `head`, if a bound concerns its package.
     fn bounded(
         &mut self,
         name: &str,
+        head: &str,
         versions: &AnyOf,
         is_required: bool,
-    ) -> Option<Option<String>> {
+    ) -> Option<LineChange> {
         let narrowed = self.bound(name)?.narrow(versions);
         if is_required {
             self.wheels.retain(|(wheel, _)| wheel.name != name);
-            self.specs.retain(|(spec, _)| spec.name != name);
+            self.specs.retain(|spec| spec.name != name);
         }
-        Some(narrowed)
+        let text = narrowed.map(|range| format!("{head}{range}"));
+        Some(text.map_or(LineChange::Keep, LineChange::Replace))
     }
 
     /// Whether the line pins a package that cannot be installed beside the plan's torch.
     fn holds_old_torch(&self, line: &Dependency) -> bool {
         let versions = &line.requirement.versions;
         let takes_any = line.name() == "torchtext"
-            && named_version(&[versions]) < Some(PackageVersion::new(FIRST_TIED_TORCHTEXT));
+            && versions.named() < Some(PackageVersion::new(FIRST_TIED_TORCHTEXT));
         let holds_release = self.leaves_release
             && pins_torch(line.name())
             && !versions.is_open_above()
             && !takes_any;
-        let names_build = is_tied_to_torch(line.name())
-            && line.requirement.pin().is_some_and(PackageVersion::is_local);
-        self.build_changes
-            && (self.wheels.iter()).all(|(wheel, _)| wheel.name != line.name())
-            && (holds_release || names_build)
+        let names_build = is_tied_to_torch(line.name()) && line.names_build();
+        self.build_changes && self.wheel(line.name()).is_none() && (holds_release || names_build)
     }
 
     fn is_for_another_build(&self, name: &str, versions: &AnyOf) -> bool {
@@ -331,20 +278,13 @@ pub(super) fn admits(line: &Dependency, planned: &str) -> bool {
         return false;
     };
     let own = &line.requirement;
-    let exact = planned
-        .versions
-        .single()
-        .and_then(|range| range.first())
-        .filter(|_| planned.versions.is_exact());
-    let is_narrowed = || {
-        named_version(&[&own.versions]).is_none()
-            || planned.text.contains(&format!("{},", own.versions))
-    };
+    let is_exact = planned.versions.is_exact();
+    let exact = planned.versions.clauses().next().filter(|_| is_exact);
+    let is_narrowed =
+        || own.versions.named().is_none() || planned.text.contains(&format!("{},", own.versions));
     own.name == planned.name
         && own.url.is_none()
-        && exact.map_or_else(is_narrowed, |clause| {
-            own.versions.contains(clause.version())
-        })
+        && exact.map_or_else(is_narrowed, |pin| own.versions.contains(pin.version()))
 }
 
 /// The plan's requirement, with those of the line's extras that do not choose a build.
@@ -352,15 +292,8 @@ fn with_extras(planned: &str, line: &Dependency) -> String {
     let Ok(mut requirement) = planned.parse::<Requirement>() else {
         return planned.to_owned();
     };
-    let own = line
-        .requirement
-        .extras
-        .iter()
-        .filter(|extra| !chooses_build(extra));
-    let own: Vec<String> = own
-        .filter(|extra| !requirement.extras.contains(extra))
-        .cloned()
-        .collect();
+    let mut own = line.requirement.extras.clone();
+    own.retain(|extra| !chooses_build(extra) && !requirement.extras.contains(extra));
     if own.is_empty() {
         return planned.to_owned();
     }

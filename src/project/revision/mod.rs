@@ -5,17 +5,17 @@ mod line_changes;
 
 use std::collections::HashSet;
 
-pub(crate) use changes::Change;
-
-use super::conda_spec::channel_name;
-use super::family;
+use super::conda_spec::{CondaSpec, channel_name};
+use super::family::is_family;
 use super::forecast::Forecast;
 use super::model::{Dependency, Index, LineSpan, Project, Role};
-use super::selection::Selection;
-use crate::matrix::Matrix;
+use super::ranges::first_parts;
+use super::situation::Situation;
+use crate::base::version::CudaVersion;
 use crate::plan::files::{index_lines, option_lines};
 use crate::plan::{CondaRecipe, Wheel};
 use crate::report::Plan;
+pub(crate) use changes::Change;
 use line_changes::{Reviser, admits, is_same_package};
 
 /// How much of a project is made to follow the plan.
@@ -38,8 +38,32 @@ pub(crate) enum LineChange {
     Drop,
 }
 
+impl Extent {
+    /// Whether the lines about this package may change.
+    pub(super) fn covers(self, name: &str) -> bool {
+        self == Self::Everything || (self == Self::Others && !is_family(name))
+    }
+}
+
+impl LineChange {
+    pub(super) fn is_edit(&self) -> bool {
+        matches!(self, Self::Replace(_) | Self::Drop)
+    }
+
+    /// What then stands in place of `own`.
+    pub(super) fn applied_to<'t>(&'t self, own: &'t str) -> Option<&'t str> {
+        match self {
+            Self::Keep | Self::Idle => Some(own),
+            Self::Replace(text) => Some(text),
+            Self::Drop => None,
+        }
+    }
+}
+
 pub(super) struct Revision<'a> {
-    pub selection: Selection<'a>,
+    /// With the plan's Python.
+    pub situation: &'a Situation<'a>,
+    pub forecast: &'a Forecast,
     pub plan: &'a Plan,
     pub extent: Extent,
     /// One for each of the project's dependencies.
@@ -57,25 +81,19 @@ pub(super) struct Revision<'a> {
 
 impl<'a> Revision<'a> {
     pub(super) fn new(
-        selection: Selection<'a>,
-        forecast: &Forecast,
+        situation: &'a Situation<'a>,
+        forecast: &'a Forecast,
         plan: &'a Plan,
         extent: Extent,
-        matrix: &'a Matrix,
     ) -> Self {
-        let project = selection.project;
-        let mut reviser = Reviser::new(selection, forecast, plan, extent, matrix);
-        let specs = project
-            .conda
-            .specs
-            .iter()
-            .map(|(spec, _)| reviser.spec(spec))
-            .collect();
+        let project = situation.project;
+        let mut reviser = Reviser::new(situation, forecast, plan, extent);
+        let specs = project.conda.specs.iter();
+        let specs = specs.map(|spec| reviser.spec(spec)).collect();
         let dependencies = reviser.dependencies();
         let mut lines = project.dependencies.iter().zip(&dependencies);
-        let constraints_change = lines.any(|(line, edit)| {
-            line.role == Role::Constraint && !matches!(edit, LineChange::Keep | LineChange::Idle)
-        });
+        let constraints_change =
+            lines.any(|(line, edit)| line.role == Role::Constraint && edit.is_edit());
         let (new_wheels, new_specs) = reviser.untaken();
         let recipe = plan
             .recipe
@@ -83,7 +101,8 @@ impl<'a> Revision<'a> {
             .as_ref()
             .filter(|_| extent == Extent::Everything || project.conda.channels.is_empty());
         Self {
-            selection,
+            situation,
+            forecast,
             plan,
             extent,
             dependencies,
@@ -92,7 +111,7 @@ impl<'a> Revision<'a> {
             new_specs,
             channels: channels(project, recipe),
             constraints_change,
-            installed: selection.installed().map(Dependency::name).collect(),
+            installed: situation.installed().map(Dependency::name).collect(),
         }
     }
 
@@ -103,9 +122,8 @@ impl<'a> Revision<'a> {
 
     /// Whether the plan takes something from PyTorch's index that the project did not.
     pub(super) fn changes_index(&self) -> bool {
-        let is_new = |wheel: &Wheel| wheel.from_index && !family::is_family(&wheel.name);
-        !self.keeps_torch()
-            || (self.extent == Extent::Others && self.plan.recipe.wheels.iter().any(is_new))
+        let is_new = |wheel: &Wheel| wheel.from_index && !is_family(&wheel.name);
+        !self.keeps_torch() || (self.extent == Extent::Others && self.plan.wheels().any(is_new))
     }
 
     /// pip wants hashes on every line or on none, and a new line has none.
@@ -114,7 +132,7 @@ impl<'a> Revision<'a> {
     }
 
     pub(super) fn project(&self) -> &'a Project {
-        self.selection.project
+        self.situation.project
     }
 
     pub(super) fn lines(&self) -> impl Iterator<Item = (&'a Dependency, &LineChange)> {
@@ -122,23 +140,34 @@ impl<'a> Revision<'a> {
         lines.filter(|(line, _)| line.is_in_file())
     }
 
+    pub(super) fn spec_lines(&self) -> impl Iterator<Item = (&'a CondaSpec, &LineChange)> {
+        self.project().conda.specs.iter().zip(&self.specs)
+    }
+
     /// The conda specs that remain, as they are to be written, with their places.
     pub(super) fn conda_specs(&self) -> impl Iterator<Item = (&str, Option<LineSpan>)> {
-        let own = self.project().conda.specs.iter().zip(&self.specs);
-        let own = own.filter_map(|((spec, place), edit)| match edit {
-            LineChange::Keep | LineChange::Idle => Some((spec.text.as_str(), Some(*place))),
-            LineChange::Replace(text) => Some((text.as_str(), Some(*place))),
-            LineChange::Drop => None,
-        });
+        let own = self
+            .spec_lines()
+            .filter_map(|(spec, edit)| Some((edit.applied_to(&spec.text)?, Some(spec.place))));
         own.chain(self.new_specs.iter().map(|spec| (spec.as_str(), None)))
     }
 
-    pub(super) fn has_conda_spec(&self, name: &str) -> bool {
-        self.project()
-            .conda
-            .specs
-            .iter()
-            .any(|(spec, _)| spec.name == name)
+    /// Those of the plan for which the project has no line.
+    pub(super) fn new_requirements(&self) -> impl Iterator<Item = String> {
+        self.new_wheels.iter().map(|own| own.requirement.clone())
+    }
+
+    pub(super) fn lacks_pip(&self) -> bool {
+        self.project().conda.spec("pip").is_none()
+    }
+
+    pub(super) fn override_cuda(&self) -> Option<CudaVersion> {
+        self.plan.recipe.conda.as_ref()?.override_cuda
+    }
+
+    /// The project's `--no-index`, if it stays.
+    pub(super) fn no_index(&self) -> Option<LineSpan> {
+        self.project().no_index.filter(|_| self.keeps_torch())
     }
 
     /// The project's name for its conda environment, if a new one can safely have it.
@@ -151,12 +180,8 @@ impl<'a> Revision<'a> {
                 && !["base", "root"].contains(&name.as_str())
         };
         let own = self.project().conda.name.as_ref().filter(is_safe).cloned();
-        own.or(self
-            .plan
-            .packages
-            .first()
-            .map(|lead| lead.environment_name()))
-            .unwrap_or_default()
+        let lead = self.plan.packages.first().map(|own| own.environment_name());
+        own.or(lead).unwrap_or_default()
     }
 
     /// The plan's index and pages take the place of those that the project names for its own torch.
@@ -167,8 +192,7 @@ impl<'a> Revision<'a> {
 
     /// Whether the plan has another page of the same site.
     pub(super) fn replaces(&self, index: &Index) -> bool {
-        let wheels = self.plan.recipe.wheels.iter();
-        let mut pages = wheels.filter_map(|wheel| wheel.page.as_ref());
+        let mut pages = self.plan.wheels().filter_map(|wheel| wheel.page.as_ref());
         let site = |url: &str| url.split('/').nth(2).map(String::from);
         pages.clone().any(|page| site(page) == site(&index.url))
             && pages.all(|page| *page != index.url)
@@ -178,8 +202,7 @@ impl<'a> Revision<'a> {
     fn is_for_other_torch(&self, index: &Index) -> bool {
         let url = index.url.replace("torch-", "torch");
         self.plan.torch.as_ref().is_some_and(|build| {
-            let series = build.version.release().iter().take(2).map(u64::to_string);
-            let own = format!("torch{}", series.collect::<Vec<_>>().join("."));
+            let own = format!("torch{}", first_parts(&build.version, 2));
             (url.contains("torch1.") || url.contains("torch2."))
                 && url.contains("cu1")
                 && !(url.contains(&own) && url.contains(&build.variant.to_string()))
@@ -189,19 +212,12 @@ impl<'a> Revision<'a> {
     /// Beside other dependencies, only the pages of the plan's wheels. uv takes a package from the
     /// first index that has it, and PyTorch's has old copies of requests and the like.
     pub(super) fn new_index_lines(&self) -> Vec<String> {
-        let with_pages = self
-            .plan
-            .recipe
-            .wheels
-            .iter()
-            .filter(|wheel| wheel.page.is_some() && self.extent != Extent::Nothing);
-        let mut of_pages = option_lines(&with_pages.cloned().collect::<Vec<_>>());
-        of_pages.retain(|line| {
-            self.project()
-                .indexes
-                .iter()
-                .all(|own| *line != format!("--find-links {}", own.url))
-        });
+        let mut wheels = self.plan.recipe.wheels.clone();
+        wheels.retain(|wheel| wheel.page.is_some() && self.extent != Extent::Nothing);
+        let mut of_pages = option_lines(&wheels);
+        for own in &self.project().indexes {
+            of_pages.retain(|line| *line != format!("--find-links {}", own.url));
+        }
         [self.lines_for_pytorch_index(), of_pages].concat()
     }
 
@@ -210,7 +226,7 @@ impl<'a> Revision<'a> {
         let Some(mut index) = recipe.index.clone().filter(|_| self.changes_index()) else {
             return Vec::new();
         };
-        let has_others = self.others().next().is_some();
+        let has_others = self.has_others();
         if !has_others || index.flat {
             index.exclusive &= !has_others;
             return index_lines(&index);
@@ -227,6 +243,10 @@ impl<'a> Revision<'a> {
                 && !matches!(edit, LineChange::Idle | LineChange::Drop)
                 && !self.is_planned(line)
         })
+    }
+
+    pub(super) fn has_others(&self) -> bool {
+        self.others().next().is_some()
     }
 
     pub(super) fn is_planned(&self, line: &Dependency) -> bool {
@@ -255,44 +275,27 @@ impl<'a> Revision<'a> {
 /// The project's channels with the plan's. The one that has the plan's torch goes before the
 /// others that have a torch, which would hide it under strict priority.
 fn channels(project: &Project, recipe: Option<&CondaRecipe>) -> Vec<String> {
-    let mut channels: Vec<String> = project
-        .conda
-        .channels
-        .iter()
-        .map(|(channel, _)| channel.clone())
-        .collect();
-    let position = |channels: &[String], wanted: &[&str]| {
-        channels
-            .iter()
-            .position(|channel| wanted.contains(&channel_name(channel).as_str()))
-    };
+    let mut channels: Vec<String> = project.conda.listed_channels().cloned().collect();
     let needed = recipe.map_or(&[][..], |recipe| &recipe.channels);
     for (rank, channel) in needed.iter().enumerate() {
-        let own = position(&channels, &[channel]);
-        if rank == 0 {
-            let first = position(&channels, &["defaults", "pytorch", "conda-forge"]).unwrap_or(0);
-            let moved = own.map_or_else(|| (*channel).to_owned(), |own| channels.remove(own));
-            channels.insert(first.min(channels.len()), moved);
-        } else if *channel == "nvidia" {
+        let first_of = |wanted: &[&str]| {
+            (channels.iter()).position(|own| wanted.contains(&&*channel_name(own)))
+        };
+        let (own, end) = (first_of(&[channel]), channels.len());
+        let latest = match *channel {
+            _ if rank == 0 => first_of(&["defaults", "pytorch", "conda-forge"]).unwrap_or(0),
             // conda-forge and defaults have the same libraries, but not for every CUDA.
-            let rival = position(&channels, &["defaults", "conda-forge", "nodefaults"])
-                .unwrap_or(channels.len());
-            if own.is_none_or(|own| own > rival) {
-                let moved = own.map_or_else(|| (*channel).to_owned(), |own| channels.remove(own));
-                channels.insert(rival, moved);
-            }
-        } else if own.is_none() {
-            let end = position(&channels, &["nodefaults"]).unwrap_or(channels.len());
-            channels.insert(end, (*channel).to_owned());
+            "nvidia" => first_of(&["defaults", "conda-forge", "nodefaults"]).unwrap_or(end),
+            _ => own.or(first_of(&["nodefaults"])).unwrap_or(end),
+        };
+        if own.is_none_or(|own| own > latest) {
+            let moved = own.map_or_else(|| (*channel).to_owned(), |own| channels.remove(own));
+            channels.insert(latest, moved);
         }
     }
     if channels.is_empty() && !project.is_conda() {
-        channels.extend(
-            CondaRecipe::python_only()
-                .channels
-                .into_iter()
-                .map(String::from),
-        );
+        let usual = CondaRecipe::python_only().channels;
+        channels.extend(usual.into_iter().map(String::from));
     }
     channels
 }

@@ -16,18 +16,12 @@ const TORCH_BACKEND: &str = "UV_TORCH_BACKEND";
 impl Settings {
     /// `is_printed` is false where envcheck runs the commands itself.
     pub(crate) fn adapt(&self, plan: &mut Plan, is_printed: bool) {
-        if !plan
-            .recipe
-            .wheels
-            .iter()
-            .any(|wheel| is_family(&wheel.name))
-        {
+        if !plan.wheels().any(|wheel| is_family(&wheel.name)) {
             return;
         }
-        let tool = if plan.installer == Installer::Uv {
-            Tool::Uv
-        } else {
-            Tool::Pip
+        let (tool, command) = match plan.installer {
+            Installer::Uv => (Tool::Uv, "uv pip"),
+            _ => (Tool::Pip, "pip"),
         };
         let is_pytorch = |index: &&SetIndex| Holds::of(&index.url.value).is_pytorch();
         let main = self
@@ -45,7 +39,7 @@ impl Settings {
             .first()
             .and_then(|package| package.variant.clone());
         let backend = self.torch_backend.as_ref().filter(|_| tool == Tool::Uv);
-        let pins: Vec<String> = (plan.recipe.wheels.iter())
+        let pins: Vec<String> = (plan.wheels())
             .filter(|wheel| is_family(&wheel.name) && !wheel.from_index && rival.is_some())
             .map(|wheel| wheel.requirement.clone())
             .collect();
@@ -79,9 +73,7 @@ impl Settings {
         let overruled = backend.or(main.or(first).or(rival).map(|index| &index.url));
         plan.notes.extend(overruled.map(|setting| {
             printable(&format!(
-                "{} would lead {tool} to another build of torch, so the commands overrule it. A later `{} install` may replace this build.",
-                setting.origin,
-                if tool == Tool::Uv { "uv pip" } else { "pip" }
+                "{} would lead {tool} to another build of torch, so the commands overrule it. A later `{command} install` may replace this build.", setting.origin
             ))
         }));
     }

@@ -4,24 +4,10 @@ mod commands;
 
 use std::path::{Path, PathBuf};
 
-use super::model::{Document, Index, IndexRole, LineSpan, Project, Tool};
-use super::read::{Load, ini, yaml};
+use super::model::{Document, INDEX_OPTIONS, Index, IndexRole, LineSpan, Project, Tool};
+use super::read::{Load, ini, toml, yaml};
 use super::url::Holds;
 use crate::base::platform::Os;
-
-/// pip's settings, uv's, and what each means. A variable is the name in capitals after `PIP_` or `UV_`.
-const OF_PIP: [(&str, IndexRole); 3] = [
-    ("index-url", IndexRole::Main),
-    ("extra-index-url", IndexRole::Extra),
-    ("find-links", IndexRole::Links),
-];
-const OF_UV: [(&str, IndexRole); 5] = [
-    ("index", IndexRole::Extra),
-    ("default-index", IndexRole::Main),
-    ("extra-index-url", IndexRole::Extra),
-    ("index-url", IndexRole::Main),
-    ("find-links", IndexRole::Links),
-];
 
 #[derive(Debug, Clone)]
 pub(crate) struct Setting {
@@ -46,7 +32,7 @@ pub(crate) struct Settings {
     /// uv takes torch from this folder of PyTorch's index, whatever else it is told.
     pub torch_backend: Option<Setting>,
     pub merges_indexes: bool,
-    pub channels: Vec<Setting>,
+    pub channels: Vec<String>,
     /// Variables by which uv reaches an index as the user's installer does.
     connection: Vec<(&'static str, String)>,
 }
@@ -61,6 +47,13 @@ struct Reader<'a> {
     load: Load<'a>,
     os: Os,
     settings: Settings,
+}
+
+impl Setting {
+    fn new(origin: &str, value: &str) -> Self {
+        let (origin, value) = (origin.to_owned(), value.to_owned());
+        Self { origin, value }
+    }
 }
 
 impl Settings {
@@ -100,10 +93,7 @@ impl Settings {
         };
         let mut written = project.into_iter().flat_map(|project| &project.indexes);
         let written = written.rfind(|index| {
-            index.role == IndexRole::Main
-                && index.holds == Holds::Pypi
-                && index.url.starts_with("http")
-                && !index.url.contains("${")
+            index.is_own_pypi() && index.url.starts_with("http") && !index.url.contains("${")
         });
         let main = (own(IndexRole::Main).next()).or(written.map(|index| index.url.clone()));
         variables.extend(main.map(|url| ("UV_DEFAULT_INDEX", url)));
@@ -119,8 +109,7 @@ impl Settings {
 impl Reader<'_> {
     fn variable(&self, name: &str) -> Option<Setting> {
         let value = self.load.variable(name).filter(|value| !value.is_empty())?;
-        let origin = name.to_owned();
-        Some(Setting { origin, value })
+        Some(Setting::new(name, &value))
     }
 
     fn folder(&self, variable: &str) -> Option<PathBuf> {
@@ -155,10 +144,7 @@ impl Reader<'_> {
     fn add(&mut self, tool: Tool, role: IndexRole, urls: &Setting, is_local: bool) {
         let separators = |c: char| c.is_whitespace() || (c == ',' && role == IndexRole::Links);
         for url in urls.value.split(separators).filter(|url| !url.is_empty()) {
-            let url = Setting {
-                value: url.to_owned(),
-                ..urls.clone()
-            };
+            let url = Setting::new(&urls.origin, url);
             (self.settings.indexes).push(SetIndex {
                 tool,
                 role,
@@ -170,10 +156,9 @@ impl Reader<'_> {
 
     /// The first place that has a setting decides it.
     fn pip(&mut self, prefix: Option<&Path>) {
-        let name = if self.os == Os::Windows {
-            "pip.ini"
-        } else {
-            "pip.conf"
+        let (name, legacy) = match self.os {
+            Os::Windows => ("pip.ini", "pip"),
+            _ => ("pip.conf", ".pip"),
         };
         let [user, system] = self.folders();
         let named = self.folder("PIP_CONFIG_FILE");
@@ -184,11 +169,7 @@ impl Reader<'_> {
         let prefix = (prefix.map(Path::to_owned))
             .or(self.folder("VIRTUAL_ENV"))
             .or(self.folder("CONDA_PREFIX"));
-        let legacy = if self.os == Os::Windows {
-            "pip"
-        } else {
-            ".pip"
-        };
+
         let [user, legacy] = [
             user.map(|own| own.join("pip")),
             self.home().map(|own| own.join(legacy)),
@@ -208,17 +189,14 @@ impl Reader<'_> {
                     let entry = entries
                         .rfind(|own| own.section == section && own.key.replace('_', "-") == key)?;
                     let lines: Vec<&str> = entry.lines.iter().map(|(line, _)| *line).collect();
-                    Some(Setting {
-                        origin: origin.clone(),
-                        value: lines.join(" "),
-                    })
+                    Some(Setting::new(origin, &lines.join(" ")))
                 })
             };
             (reader.variable(&variable_of("PIP", key)))
                 .or(in_section("install"))
                 .or(in_section("global"))
         };
-        for (key, role) in OF_PIP {
+        for (key, role) in INDEX_OPTIONS {
             if let Some(urls) = setting(self, key) {
                 self.add(Tool::Pip, role, &urls, false);
             }
@@ -234,7 +212,11 @@ impl Reader<'_> {
     }
 
     fn uv(&mut self) {
-        for (key, role) in OF_UV {
+        let only_uvs = [
+            ("index", IndexRole::Extra),
+            ("default-index", IndexRole::Main),
+        ];
+        for (key, role) in only_uvs.into_iter().chain(INDEX_OPTIONS) {
             if let Some(urls) = self.variable(&variable_of("UV", key)) {
                 self.add(Tool::Uv, role, &urls, false);
             }
@@ -254,36 +236,16 @@ impl Reader<'_> {
                 continue;
             };
             let is_local = origin == "uv.toml";
-            let setting = |item: &toml_edit::Item| {
-                Some(Setting {
-                    origin: origin.clone(),
-                    value: item.as_str()?.to_owned(),
-                })
-            };
-            for table in [document.get("pip"), Some(document.as_item())]
-                .into_iter()
-                .flatten()
-            {
-                backend = backend.or(table.get("torch-backend").and_then(setting));
-                strategy = strategy.or(table.get("index-strategy").and_then(setting));
-                for (key, role) in OF_UV {
-                    let own = table.get(key).into_iter();
-                    for item in own
-                        .flat_map(|own| [own].into_iter().chain((0..).map_while(|at| own.get(at))))
-                    {
-                        let is_set =
-                            |key| item.get(key).and_then(toml_edit::Item::as_bool) == Some(true);
-                        let role = if is_set("default") {
-                            IndexRole::Main
-                        } else {
-                            role
-                        };
-                        if let Some(url) =
-                            setting(item.get("url").unwrap_or(item)).filter(|_| !is_set("explicit"))
-                        {
-                            self.add(Tool::Uv, role, &url, is_local);
-                        }
-                    }
+            let setting = |value: &str| Setting::new(&origin, value);
+            let root = toml::Node::root(document.as_item(), &[]);
+            for table in root.get("pip").iter().chain([&root]) {
+                backend = backend.or(table.text_of("torch-backend").map(setting));
+                strategy = strategy.or(table.text_of("index-strategy").map(setting));
+                for index in table
+                    .indexes_of_uv()
+                    .filter(|own| own.role != IndexRole::Explicit)
+                {
+                    self.add(Tool::Uv, index.role, &setting(&index.url), is_local);
                 }
             }
             for (key, variable) in [
@@ -309,8 +271,7 @@ impl Reader<'_> {
     fn conda(&mut self) {
         let channels = self.variable("CONDA_CHANNELS");
         for channel in channels.iter().flat_map(|own| own.value.split(',')) {
-            let (origin, value) = ("CONDA_CHANNELS".to_owned(), channel.trim().to_owned());
-            self.settings.channels.push(Setting { origin, value });
+            self.settings.channels.push(channel.trim().to_owned());
         }
         let at_home = [
             ".mambarc",
@@ -325,26 +286,19 @@ impl Reader<'_> {
             system.map(|own| own.join("conda")),
         ];
         let others = others.map(|folder| Some(folder?.join(".condarc")));
-        for (origin, text) in self.texts(
-            [self.folder("CONDARC")]
-                .into_iter()
-                .chain(at_home)
-                .chain(others),
-        ) {
+        let named = [self.folder("CONDARC")].into_iter();
+        for (_, text) in self.texts(named.chain(at_home).chain(others)) {
             let root = yaml::parse(&text).ok();
-            let listed = root
-                .iter()
-                .filter_map(|root| root.get("channels"))
-                .flat_map(yaml::Node::items);
-            let setting = |value: &str| Setting {
-                origin: origin.clone(),
-                value: value.to_owned(),
-            };
-            (self.settings.channels).extend(listed.filter_map(yaml::Node::text).map(setting));
+            let listed = root.iter().filter_map(|root| root.get("channels"));
+            let listed = listed
+                .flat_map(yaml::Node::items)
+                .filter_map(yaml::Node::text);
+            self.settings.channels.extend(listed.map(String::from));
         }
     }
 }
 
+/// The variable for a setting of `PIP` or `UV`.
 fn variable_of(tool: &str, key: &str) -> String {
     format!("{tool}_{}", key.to_ascii_uppercase().replace('-', "_"))
 }
@@ -361,8 +315,7 @@ impl Project {
             self.torch_backend = Some(self.index_of(backend, &url, IndexRole::Explicit));
         }
         self.merges_indexes |= settings.merges_indexes;
-        let channels = settings.channels.iter().map(|own| own.value.clone());
-        self.conda.set_channels = channels.collect();
+        self.conda.set_channels.clone_from(&settings.channels);
     }
 
     fn index_of(&mut self, setting: &Setting, url: &str, role: IndexRole) -> Index {

@@ -1,16 +1,18 @@
 //! Solves a list of lines, with stand-ins for the packages that only running code would tell about.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::lines::{Kind, Lines};
-use super::question::{Failure, Question, Release, Reply, Resolver, Scope, Solution};
+use super::question::{Failure, Question, Releases, Reply, Resolver, Scope};
 use crate::base::error::{Error, Result};
 use crate::base::platform::{Os, Platform};
 use crate::base::requirement::Requirement;
-use crate::base::url::WheelName;
+use crate::base::url::{PythonTag, WheelName};
 use crate::base::version::{GlibcVersion, PythonVersion};
+use crate::compat::Target;
 use crate::matrix::{Matrix, TORCH};
+use crate::project::draft::Draft;
 use crate::project::family::{comes_with_torch, is_family, pypi_name};
 use crate::project::model::{IndexRole, Project};
 use crate::project::url::Holds;
@@ -33,30 +35,25 @@ pub(super) enum Wheels {
 
 pub(super) struct Asker<'a> {
     resolver: &'a dyn Resolver,
-    project: &'a Project,
+    /// As it is written.
+    pub project: &'a Project,
     matrix: &'a Matrix,
-    platform: Platform,
+    pub platform: Platform,
     glibc: GlibcVersion,
     /// With what each is known to require.
     stand_ins: RefCell<BTreeMap<String, Vec<String>>>,
-    wheels: RefCell<HashMap<String, Option<Vec<String>>>>,
+    wheels: RefCell<HashMap<String, Vec<String>>>,
     allows_prereleases: Cell<bool>,
     asked: Cell<usize>,
 }
 
 impl<'a> Asker<'a> {
-    pub(super) fn new(
-        resolver: &'a dyn Resolver,
-        project: &'a Project,
-        matrix: &'a Matrix,
-        platform: Platform,
-        glibc: Option<GlibcVersion>,
-    ) -> Self {
-        let locked = project.locked.iter().filter(|locked| !locked.has_wheels);
-        let mut stand_ins: BTreeMap<_, _> =
-            (locked.map(|locked| (locked.name.clone(), Vec::new()))).collect();
-        for locked in project.locked.iter().filter(|locked| locked.has_wheels) {
-            stand_ins.remove(&locked.name);
+    pub(super) fn new(resolver: &'a dyn Resolver, draft: &Draft<'a>, target: &Target) -> Self {
+        let (project, matrix) = (draft.project, draft.matrix);
+        let locked = || project.locked.iter();
+        let mut stand_ins = BTreeMap::from_iter(locked().map(|own| (own.name.clone(), Vec::new())));
+        for own in locked().filter(|own| own.has_wheels) {
+            stand_ins.remove(&own.name);
         }
         let known = matrix.source_only().iter();
         stand_ins.extend(known.map(|known| (known.name.clone(), known.requires.clone())));
@@ -64,8 +61,8 @@ impl<'a> Asker<'a> {
             resolver,
             project,
             matrix,
-            platform,
-            glibc: glibc.unwrap_or(USUAL_GLIBC),
+            platform: target.platform,
+            glibc: target.glibc.unwrap_or(USUAL_GLIBC),
             stand_ins: RefCell::new(stand_ins),
             wheels: RefCell::default(),
             allows_prereleases: Cell::new(project.pip_options.iter().any(|own| own == "--pre")),
@@ -114,47 +111,32 @@ impl<'a> Asker<'a> {
         scope: Scope,
         requirements: Vec<String>,
         python: PythonVersion,
-    ) -> Result<Solution> {
-        Ok(
-            match self.ask(&self.question(scope, requirements, python))? {
-                Reply::Solved(solution) => solution,
-                Reply::Unsolvable(_) => Solution::default(),
-            },
-        )
+    ) -> Result<Releases> {
+        match self.ask(&self.question(scope, requirements, python))? {
+            Reply::Solved(solution) => Ok(solution),
+            Reply::Unsolvable(_) => Ok(Releases::default()),
+        }
     }
 
     pub(super) fn wheels(&self, wanted: &Requirement, python: PythonVersion) -> Result<Wheels> {
         let text = format!("{}{}", wanted.name, wanted.versions);
-        let known = self.wheels.borrow().get(&text).cloned();
-        let files = match known {
-            Some(files) => files,
-            None => self.files(&text)?,
-        };
-        self.wheels.borrow_mut().insert(text, files.clone());
+        let mut known = self.wheels.borrow_mut();
+        if !known.contains_key(&text) {
+            known.insert(text.clone(), self.files(&text)?);
+        }
+        let files = known.get(&text).into_iter().flatten();
         let system = if self.platform.os == Os::Windows {
             "win_"
         } else {
             "linux"
         };
-        let wheels = files
-            .iter()
-            .flatten()
-            .filter_map(|file| WheelName::of(file));
         let mut pythons = Vec::new();
-        for wheel in wheels {
-            let minor = wheel
-                .python_tag
-                .strip_prefix("cp3")
-                .and_then(|minor| minor.parse().ok());
-            match minor.map(|minor| PythonVersion::new(3, minor)) {
+        for wheel in files.filter_map(|file| WheelName::of(file)) {
+            match wheel.python {
                 _ if wheel.platform_tag != "any" && !wheel.platform_tag.contains(system) => {}
-                None if wheel.python_tag.contains("py3") => return Ok(Wheels::Fitting),
-                Some(own)
-                    if own == python.series() || (own < python && wheel.abi_tag == "abi3") =>
-                {
-                    return Ok(Wheels::Fitting);
-                }
-                own => pythons.extend(own),
+                Some(tag) if tag.admits(python) => return Ok(Wheels::Fitting),
+                Some(PythonTag::Exactly(own) | PythonTag::From(own)) => pythons.push(own),
+                _ => {}
             }
         }
         pythons.sort();
@@ -168,20 +150,17 @@ impl<'a> Asker<'a> {
     }
 
     /// The wheels of the newest releases that have any.
-    fn files(&self, requirement: &str) -> Result<Option<Vec<String>>> {
+    fn files(&self, requirement: &str) -> Result<Vec<String>> {
         let mut python = OLDEST_PYTHON;
         loop {
             let question = self.question(Scope::Anywhere, vec![requirement.to_owned()], python);
             match self.ask(&question)? {
-                Reply::Solved(Solution(releases)) => {
-                    let files = releases
-                        .into_iter()
-                        .flat_map(|Release { wheels, .. }| wheels);
-                    return Ok(Some(files.collect()));
+                Reply::Solved(Releases(releases)) => {
+                    return Ok(releases.into_iter().flat_map(|own| own.wheels).collect());
                 }
                 Reply::Unsolvable(failure) => match failure.oldest_python {
                     Some(oldest) if oldest > python => python = oldest,
-                    _ => return Ok(None),
+                    _ => return Ok(Vec::new()),
                 },
             }
         }
@@ -197,19 +176,14 @@ impl<'a> Asker<'a> {
         });
         let is_had = |name: &str| {
             let mut specs = self.project.conda.specs.iter();
-            is_family(name) || specs.any(|(spec, _)| pypi_name(&spec.name) == Some(name))
+            is_family(name) || specs.any(|spec| pypi_name(&spec.name) == Some(name))
         };
         let lacking = failure.missing.iter().chain(&failure.for_others);
         // An index beside PyPI is no likely source of another build of a common package.
-        let may_be_elsewhere = |own: &Requirement| {
-            has_other_index
-                && failure
-                    .missing
-                    .iter()
-                    .any(|missing| missing.name == own.name)
-        };
+        let is_missing = |own: &Requirement| failure.missing.iter().any(|it| it.name == own.name);
         let lacking = lacking.filter(|own| {
-            may_be_elsewhere(own) || (is_had(&own.name) && self.is_only_obstacle(failure, own))
+            (has_other_index && is_missing(own))
+                || (is_had(&own.name) && self.is_only_obstacle(failure, own))
         });
         let mut names: Vec<String> = lacking.map(|own| own.name.clone()).collect();
         for name in &failure.unbuilt {
@@ -267,13 +241,7 @@ impl<'a> Asker<'a> {
             text.parse::<Requirement>()
                 .is_ok_and(|own| !stand_ins.contains_key(&own.name))
         };
-        let real = |kind| {
-            lines
-                .texts(kind)
-                .into_iter()
-                .filter(is_real)
-                .collect::<Vec<_>>()
-        };
+        let real = |kind| Vec::from_iter(lines.texts(kind).into_iter().filter(is_real));
         let mut overrides = real(Kind::Override);
         if lines.has_other_torch {
             let libraries = self.libraries_of_torch().into_iter();
@@ -292,18 +260,11 @@ impl<'a> Asker<'a> {
     }
 
     /// NVIDIA's packages that any torch on PyPI pins. triton is the same for all builds.
-    fn libraries_of_torch(&self) -> Vec<String> {
-        let needs = self
-            .matrix
-            .builds(TORCH)
-            .iter()
-            .flat_map(|build| build.requires.lines());
-        let names = needs.filter_map(|need| Some(need.parse::<Requirement>().ok()?.name));
-        let mut names: Vec<String> = names
-            .filter(|name| comes_with_torch(name) && name != "triton")
-            .collect();
-        names.sort();
-        names.dedup();
+    fn libraries_of_torch(&self) -> BTreeSet<&str> {
+        let builds = self.matrix.builds(TORCH).iter();
+        let names = builds.flat_map(|build| build.requires.iter().map(|need| &*need.name));
         names
+            .filter(|name| comes_with_torch(name) && *name != "triton")
+            .collect()
     }
 }

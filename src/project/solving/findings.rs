@@ -1,78 +1,58 @@
 //! What the resolver found, in words.
 
+use super::asker::Asker;
 use super::question::Failure;
-use super::relax::Obstacle;
-use crate::base::platform::Platform;
+use super::relax::Unsolvable;
 use crate::base::requirement::Requirement;
 use crate::base::text::list;
 use crate::base::version::PythonVersion;
 use crate::project::forecast::NO_WHEEL;
-use crate::project::judge::finding;
-use crate::project::model::{Origin, Project};
+use crate::project::model::LineSpan;
 use crate::project::rules::{CONFLICT, OFF_THE_INDEX};
-use crate::report::{Finding, Severity};
+use crate::report::Finding;
 
 const MOST_QUOTED: usize = 4;
 
-pub(super) struct Words<'a> {
-    /// As it is written.
-    pub project: &'a Project,
-    pub platform: Platform,
-    pub python: PythonVersion,
-}
-
-impl Words<'_> {
-    pub(super) fn failure(&self, failure: &Failure, obstacle: &Obstacle) -> Finding {
-        let (python, platform) = (self.python.series(), self.platform);
+impl Asker<'_> {
+    pub(super) fn finding(
+        &self,
+        failure: &Failure,
+        obstacle: &Unsolvable,
+        python: PythonVersion,
+    ) -> Finding {
+        let (python, platform) = (python.series(), self.platform);
         let found = match obstacle {
-            Obstacle::Python {
+            Unsolvable::Python {
                 wanted,
                 pythons,
                 has_source,
             } => {
-                let (severity, outcome) = match has_source {
-                    true => (
-                        Severity::Warning,
-                        "It would be compiled from source, which is likely to fail",
-                    ),
-                    false => (Severity::Error, "The installation would fail"),
+                let outcome = match has_source {
+                    true => "It would be compiled from source, which is likely to fail",
+                    false => "The installation would fail",
                 };
                 let (wanted, others) = (subject(failure, wanted), list(pythons, "and"));
                 let summary = format!(
                     "{wanted} has no wheel for Python {python}, only for {others}. {outcome}."
                 );
-                finding(NO_WHEEL, severity, summary)
+                NO_WHEEL.error_if(!has_source, summary)
             }
-            Obstacle::Platform(wanted) => {
-                let summary = format!(
-                    "{} has no release for {platform}, so the installation would fail.",
-                    subject(failure, wanted)
-                );
-                finding(NO_WHEEL, Severity::Error, summary)
-            }
-            Obstacle::Missing(wanted) => {
-                let summary = format!(
-                    "{} is not on the package index, so the installation would fail.",
-                    subject(failure, wanted)
-                );
-                finding(OFF_THE_INDEX.id, Severity::Error, summary)
-            }
-            Obstacle::Clash => finding(CONFLICT.id, Severity::Error, clash(failure)),
+            Unsolvable::Platform(wanted) => NO_WHEEL.error(format!(
+                "{} has no release for {platform}, so the installation would fail.",
+                subject(failure, wanted)
+            )),
+            Unsolvable::Missing(wanted) => OFF_THE_INDEX.error(format!(
+                "{} is not on the package index, so the installation would fail.",
+                subject(failure, wanted)
+            )),
+            Unsolvable::Clash => CONFLICT.error(clash(failure)),
         };
-        self.quotes(failure)
-            .iter()
-            .fold(found.fixed_by_plan(), Finding::with_evidence)
-    }
-
-    fn quotes(&self, failure: &Failure) -> Vec<String> {
-        let lines = self.project.dependencies.iter().filter(|line| {
-            let mut required = failure.required.iter();
-            line.origin != Origin::Learned && required.any(|own| own.name == line.name())
-        });
-        let mut quotes: Vec<String> = lines.map(|line| self.project.quote(line.place)).collect();
-        quotes.dedup();
-        quotes.truncate(MOST_QUOTED);
-        quotes
+        let lines = self.project.dependencies.iter();
+        let lines = lines.filter(|line| line.is_in_file() && failure.requires(line.name()));
+        let mut places: Vec<LineSpan> = lines.map(|line| line.place).collect();
+        places.dedup();
+        places.truncate(MOST_QUOTED);
+        found.quoting(self.project, places).fixed_by_plan()
     }
 }
 
@@ -115,18 +95,13 @@ pub(super) fn reason(failure: &Failure) -> String {
     let rival = |(by, need): &(Requirement, Requirement)| {
         needs().find(|(other, own)| own.name == need.name && other.name != by.name)
     };
-    let meeting = match (
-        of_required,
-        needs().find_map(|one| Some([one, rival(one)?])),
-    ) {
+    let rivals = needs().find_map(|one| Some([one, rival(one)?]));
+    let meeting = match (of_required, rivals) {
         (Some(one), _) => vec![one],
         (None, Some(two)) => two.to_vec(),
         (None, None) => return failure.lead.clone(),
     };
-    list(
-        meeting
-            .iter()
-            .map(|(by, need)| format!("{} needs {}", by.text, need.text)),
-        "and",
-    )
+    let words =
+        |(by, need): &(Requirement, Requirement)| format!("{} needs {}", by.text, need.text);
+    list(meeting.into_iter().map(words), "and")
 }

@@ -4,20 +4,19 @@
 
 use super::findings::reason;
 use super::lines::{Kind, Line, Lines};
-use super::question::{Reply, Scope, Solution};
+use super::question::{Release, Releases, Reply, Scope};
 use super::search::Search;
 use crate::base::error::Result;
 use crate::matrix::TORCH;
 use crate::project::family::is_family;
 use crate::project::rules::HELD_BACK;
-use crate::report::Finding;
 
 const FAR_IN_MONTHS: u32 = 6;
 const MOST_EXAMINED: usize = 3;
 
 impl Search<'_, '_> {
     /// Moves torch if that frees such a package, and says whether it has. Else it warns.
-    pub(super) fn lift_held_back(&mut self, lines: &Lines, solution: &Solution) -> Result<bool> {
+    pub(super) fn lift_held_back(&mut self, lines: &Lines, solution: &Releases) -> Result<bool> {
         let above = solution.above(TORCH);
         let is_free = |line: &&Line| {
             let name = line.name();
@@ -40,16 +39,12 @@ impl Search<'_, '_> {
         newest
             .0
             .retain(|own| solution.version(&own.name) < Some(&own.version));
-        let pins = newest
-            .0
-            .iter()
-            .filter_map(|own| Some(format!("{}=={}", own.name, solution.version(&own.name)?)));
-        let taken = match newest.0.is_empty() {
-            true => return Ok(false),
-            false => self
-                .asker
-                .releases(Scope::Newest, pins.collect(), lines.python)?,
-        };
+        if newest.0.is_empty() {
+            return Ok(false);
+        }
+        let pin = |own: &Release| Some(format!("{}=={}", own.name, solution.version(&own.name)?));
+        let pins = newest.0.iter().filter_map(pin).collect();
+        let taken = self.asker.releases(Scope::Newest, pins, lines.python)?;
         let mut warnings = Vec::new();
         let gaps = newest.0.iter().filter_map(|new| {
             let old = taken.get(&new.name)?;
@@ -71,7 +66,7 @@ impl Search<'_, '_> {
             if !failure.required.iter().any(|own| is_family(&own.name)) {
                 continue;
             }
-            if self.adopt(self.freed(&lifted, TORCH)?, TORCH, Some(&failure))? {
+            if self.adopt(self.freed(&lifted, TORCH)?, TORCH, &failure)? {
                 return Ok(true);
             }
             let age = months
@@ -83,11 +78,11 @@ impl Search<'_, '_> {
                 new.version,
                 reason(&failure)
             ));
+            let project = self.draft.project;
             let line = lines
                 .own(name)
-                .and_then(|own| self.draft.project.dependencies.get(own));
-            let quote = line.map(|line| self.draft.project.quote(line.place));
-            warnings.push(quote.iter().fold(found, Finding::with_evidence));
+                .and_then(|own| project.dependencies.get(own));
+            warnings.push(found.quoting(project, line.map(|line| line.place)));
         }
         self.draft.findings.extend(warnings);
         Ok(false)

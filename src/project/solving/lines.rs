@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::question::Solution;
+use super::question::Releases;
 use crate::base::requirement::Requirement;
 use crate::base::version::{AnyOf, PackageVersion, PythonVersion};
 use crate::plan::Wheel;
-use crate::project::family::is_family;
-use crate::project::model::{Dependency, Origin, PinTarget, Role};
+use crate::project::family::{is_family, meant_by, pins_torch};
+use crate::project::model::{Dependency, PinTarget, Role};
 use crate::project::revision::LineChange;
-use crate::project::selection::Selection;
+use crate::project::situation::Situation;
 use crate::report::Plan;
 
 #[derive(Debug, Clone)]
@@ -50,30 +50,20 @@ impl Line {
     }
 
     pub(super) fn name(&self) -> &str {
-        match self.requirement.name.as_str() {
-            "pytorch" => "torch",
-            name => name,
-        }
+        meant_by(&self.requirement.name)
     }
 
     /// Made of parsed parts only, so that nothing of a file can become an option. Without `+`
     /// parts: PyPI's release stands for all its builds.
     pub(super) fn text(&self) -> String {
-        let Requirement {
-            extras, versions, ..
-        } = &self.requirement;
-        let clauses = versions.0.last().into_iter().flat_map(|range| range.iter());
-        let clauses =
-            clauses.filter_map(|clause| clause.to_string().split('+').next().map(String::from));
-        let extras = match self.kind == Kind::Constraint || extras.is_empty() {
-            true => String::new(),
-            false => format!("[{}]", extras.join(",")),
-        };
-        format!(
-            "{}{extras}{}",
-            self.name(),
-            clauses.collect::<Vec<_>>().join(",")
-        )
+        let mut spec = self.requirement.spec();
+        spec.versions = self.requirement.versions.public(None);
+        spec.extras.retain(|_| self.kind != Kind::Constraint);
+        spec.to_string()
+    }
+
+    pub(super) fn allows(&self, version: &PackageVersion) -> bool {
+        self.requirement.versions.public(None).contains(version)
     }
 
     pub(super) fn is_open(&self) -> bool {
@@ -81,18 +71,13 @@ impl Line {
     }
 }
 
-/// A folder whose requirements stand for it.
-fn is_listed(line: &Dependency) -> bool {
-    line.local.as_ref().is_some_and(|local| local.is_read)
-}
-
-fn kind(selection: Selection, line: &Dependency) -> Kind {
+fn kind(situation: &Situation, line: &Dependency) -> Kind {
     let is_off_pypi = line.pins.iter().any(|pin| {
-        selection.pin_applies(pin)
+        situation.pin_applies(pin)
             && !matches!(&pin.to, PinTarget::Index(name) if name.eq_ignore_ascii_case("pypi"))
     });
-    let has_build = line.requirement.pin().is_some_and(PackageVersion::is_local);
-    let is_elsewhere = is_off_pypi || has_build || line.requirement.url.is_some();
+
+    let is_elsewhere = is_off_pypi || line.names_build() || line.requirement.url.is_some();
     match line.role {
         _ if is_elsewhere && !is_family(line.name()) && line.role != Role::Constraint => {
             Kind::Elsewhere
@@ -105,17 +90,17 @@ fn kind(selection: Selection, line: &Dependency) -> Kind {
 
 impl Lines {
     /// `line_changes` are those of a plan, or none.
-    pub(super) fn of(selection: Selection, line_changes: &[LineChange]) -> Self {
+    pub(super) fn of(situation: &Situation, line_changes: &[LineChange]) -> Self {
         let mut all = Vec::new();
-        for (number, line) in selection.project.dependencies.iter().enumerate() {
-            if !selection.applies(line) || line.origin == Origin::Learned || is_listed(line) {
+        for (number, line) in situation.project.dependencies.iter().enumerate() {
+            if !situation.applies(line) || !line.is_in_file() || line.is_read_folder() {
                 continue;
             }
             let own = Some(number);
             all.extend(match line_changes.get(number) {
                 Some(LineChange::Drop) => None,
                 Some(LineChange::Replace(text)) if *text != line.requirement.text => {
-                    let kind = match kind(selection, line) {
+                    let kind = match kind(situation, line) {
                         Kind::Elsewhere => Kind::Required,
                         kind => kind,
                     };
@@ -123,32 +108,32 @@ impl Lines {
                 }
                 _ => Some(Line {
                     requirement: line.requirement.clone(),
-                    kind: kind(selection, line),
+                    kind: kind(situation, line),
                     own,
                 }),
             });
         }
         Self {
             all,
-            python: selection.setting.python,
+            python: situation.python,
             has_other_torch: false,
             planned: BTreeMap::new(),
         }
     }
 
     pub(super) fn add_plan(&mut self, plan: &Plan) {
-        for package in plan.packages() {
-            let version = package.version().parse().ok();
-            (self.planned).extend(version.map(|version| (package.name().to_owned(), version)));
-        }
-        let wheels = plan.recipe.wheels.iter();
-        (self.all).extend(wheels.filter_map(|wheel| Line::new(&wheel.requirement, Kind::Required)));
+        let releases = plan.releases();
+        self.planned = releases.map(|(name, own)| (name.to_owned(), own)).collect();
+        (self.all).extend(
+            plan.wheels()
+                .filter_map(|own| Line::new(&own.requirement, Kind::Required)),
+        );
         // The matrix speaks for what only a package's own pages have.
+        let is_off_pypi = |wheel: &Wheel| wheel.page.is_some() || wheel.requirement.contains(" @ ");
         let is_elsewhere = |name: &str| {
-            let is_off_pypi = |wheel: &Wheel| {
-                wheel.name == name && (wheel.page.is_some() || wheel.requirement.contains(" @ "))
-            };
-            plan.recipe.wheels.iter().any(is_off_pypi) && !super::super::family::pins_torch(name)
+            plan.wheels()
+                .any(|wheel| wheel.name == name && is_off_pypi(wheel))
+                && !pins_torch(name)
         };
         self.planned.retain(|name, _| !is_elsewhere(name));
         self.all.retain(|line| !is_elsewhere(line.name()));
@@ -158,9 +143,8 @@ impl Lines {
             .map(|(name, version)| format!("{name}=={version}"));
         self.all
             .extend(pins.filter_map(|pin| Line::new(&pin, Kind::Constraint)));
-        let wheels = &plan.recipe.wheels;
         self.has_other_torch =
-            plan.recipe.conda.is_some() || wheels.iter().any(|wheel| wheel.from_index);
+            plan.recipe.conda.is_some() || plan.wheels().any(|own| own.from_index);
     }
 
     pub(super) fn with(&self, text: &str, kind: Kind) -> Self {
@@ -196,7 +180,7 @@ impl Lines {
     }
 
     /// The nearest of the project's own lines through which this package comes.
-    pub(super) fn bringer(&self, name: &str, solution: &Solution) -> Option<usize> {
+    pub(super) fn bringer(&self, name: &str, solution: &Releases) -> Option<usize> {
         let above = solution.above(name).into_iter();
         let mut others = above.filter(|name| !is_family(name));
         others.find_map(|name| self.own(name))

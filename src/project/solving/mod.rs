@@ -12,17 +12,17 @@ mod question;
 mod relax;
 mod search;
 
-pub(crate) use question::{Failure, Question, Release, Reply, Resolver, Scope, Solution};
+pub(crate) use question::{Failure, Question, Release, Releases, Reply, Resolver, Scope};
 
 use super::draft::Draft;
 use super::rules::NOT_SOLVED;
 use crate::base::error::Result;
+use crate::report::Finding;
 
 /// Without an answer from the resolver, the draft stays as it was, and says why.
 pub(super) fn solve<'a>(draft: Draft<'a>, resolver: &dyn Resolver) -> Result<Draft<'a>> {
-    let situation = draft.situation()?;
-    let (platform, glibc) = (situation.target.platform, situation.target.glibc);
-    let asker = asker::Asker::new(resolver, draft.project, draft.matrix, platform, glibc);
+    let asker = asker::Asker::new(resolver, &draft, &draft.situation()?.target);
+
     let search = search::Search {
         asker: &asker,
         draft: draft.clone(),
@@ -31,13 +31,9 @@ pub(super) fn solve<'a>(draft: Draft<'a>, resolver: &dyn Resolver) -> Result<Dra
         let summary =
             format!("The requirements were not solved: {error}. This is the offline answer.");
         let advice = error.hint().map(|hint| format!("To solve them: {hint}."));
-        let found = advice
-            .iter()
-            .fold(NOT_SOLVED.warning(summary), |found, text| {
-                found.with_advice(text)
-            });
         let mut draft = draft;
-        draft.findings.push(found);
+        let found = NOT_SOLVED.warning(summary);
+        draft.add(advice.iter().fold(found, Finding::with_advice));
         Ok(draft)
     })
 }

@@ -1,12 +1,13 @@
 //! What an outside resolver is asked, and what it replies.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use crate::base::error::Result;
 use crate::base::platform::Platform;
 use crate::base::requirement::Requirement;
 use crate::base::version::{GlibcVersion, PackageVersion, PythonVersion};
 use crate::project::family::is_family;
+use crate::project::model::reachable;
 
 /// A program that resolves requirements from wheels alone, so that no package's code runs.
 pub(crate) trait Resolver {
@@ -43,12 +44,12 @@ pub(crate) enum Scope {
 
 #[derive(Debug, Clone)]
 pub(crate) enum Reply {
-    Solved(Solution),
+    Solved(Releases),
     Unsolvable(Failure),
 }
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Solution(pub Vec<Release>);
+pub(crate) struct Releases(pub Vec<Release>);
 
 #[derive(Debug, Clone)]
 pub(crate) struct Release {
@@ -82,7 +83,7 @@ pub(crate) struct Failure {
     pub lead: String,
 }
 
-impl Solution {
+impl Releases {
     pub(super) fn get(&self, name: &str) -> Option<&Release> {
         self.0.iter().find(|release| release.name == name)
     }
@@ -93,15 +94,8 @@ impl Solution {
 
     /// The packages that require this one, directly or not, the nearest first.
     pub(super) fn above(&self, name: &str) -> Vec<&str> {
-        let (mut found, mut seen, mut next) = (Vec::<&str>::new(), HashSet::new(), 0);
-        let mut current = self.get(name);
-        while let Some(release) = current {
-            let via = release.via.iter().map(String::as_str);
-            found.extend(via.filter(|other| seen.insert(*other)));
-            current = found.get(next).and_then(|name| self.get(name));
-            next += 1;
-        }
-        found
+        let via = |name: &str| self.get(name).map(|release| &release.via);
+        via(name).map_or(Vec::new(), |first| reachable(first, via))
     }
 }
 
@@ -118,21 +112,18 @@ impl Failure {
 
     /// The companions that ask for a build such as `torch==2.0.0+cu117`.
     pub(super) fn needing_other_torch(&self) -> impl Iterator<Item = &str> {
-        let needs = self.needs.iter().filter(|(by, need)| {
-            is_family(&by.name) && need.pin().is_some_and(PackageVersion::is_local)
-        });
+        let needs = self
+            .needs
+            .iter()
+            .filter(|(by, need)| is_family(&by.name) && need.local().is_some());
         needs.map(|(by, _)| by.name.as_str())
     }
 
     /// The range of the package that is asked for nearest to the conclusion.
     pub(super) fn wanted(&self, name: &str) -> Option<&Requirement> {
         let needed = self.needs.iter().map(|(_, need)| need);
-        let all = || {
-            needed
-                .clone()
-                .chain(&self.required)
-                .filter(|own| own.name == name)
-        };
-        (all().rfind(|own| !own.versions.is_open_above())).or_else(|| all().next_back())
+        let all = needed.chain(&self.required).filter(|own| own.name == name);
+        // The last of equals counts.
+        all.max_by_key(|own| !own.versions.is_open_above())
     }
 }

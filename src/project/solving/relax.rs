@@ -5,8 +5,9 @@ use super::lines::{Kind, Line, Lines};
 use super::question::{Failure, Reply, Scope};
 use crate::base::error::Result;
 use crate::base::requirement::{Requirement, specifiers};
-use crate::base::version::{AnyOf, PackageVersion, PythonVersion};
+use crate::base::version::{AnyOf, PythonVersion};
 use crate::project::family::is_family;
+use crate::project::ranges::first_parts;
 
 /// Of one failure. uv names few, unless a whole family of pins is involved.
 const MOST_SUSPECTS: usize = 6;
@@ -16,7 +17,7 @@ pub(super) type Move = (usize, Option<AnyOf>);
 
 /// Why lines do not solve.
 #[derive(Debug, Clone)]
-pub(super) enum Obstacle {
+pub(super) enum Unsolvable {
     /// The release has no wheel for this Python; it has them for these.
     Python {
         wanted: Requirement,
@@ -31,7 +32,7 @@ pub(super) enum Obstacle {
 }
 
 impl Asker<'_> {
-    pub(super) fn obstacle(&self, failure: &Failure, python: PythonVersion) -> Result<Obstacle> {
+    pub(super) fn obstacle(&self, failure: &Failure, python: PythonVersion) -> Result<Unsolvable> {
         let unbuilt = failure.unbuilt.iter().map(|name| (name, true));
         let for_others = failure.for_others.iter().map(|own| (&own.name, false));
         for (name, has_source) in unbuilt.chain(for_others) {
@@ -40,9 +41,9 @@ impl Asker<'_> {
             };
             match self.wheels(&wanted, python)? {
                 Wheels::Fitting => {}
-                Wheels::None => return Ok(Obstacle::Platform(wanted)),
+                Wheels::None => return Ok(Unsolvable::Platform(wanted)),
                 Wheels::For(pythons) => {
-                    return Ok(Obstacle::Python {
+                    return Ok(Unsolvable::Python {
                         wanted,
                         pythons,
                         has_source,
@@ -57,7 +58,7 @@ impl Asker<'_> {
         Ok(missing
             .next_back()
             .cloned()
-            .map_or(Obstacle::Clash, Obstacle::Missing))
+            .map_or(Unsolvable::Clash, Unsolvable::Missing))
     }
 
     /// Each step is proved by solving: the lines then solve, or fail for another reason.
@@ -65,7 +66,7 @@ impl Asker<'_> {
         &self,
         lines: &Lines,
         failure: &Failure,
-        obstacle: &Obstacle,
+        obstacle: &Unsolvable,
     ) -> Result<Option<(Vec<Move>, Reply)>> {
         let is_movable = |line: &&Line| {
             line.own.is_some()
@@ -96,10 +97,9 @@ impl Asker<'_> {
         .collect::<Result<_>>()?;
         for rung in 0..ladders.iter().map(Vec::len).max().unwrap_or(0) {
             for (line, ladder) in suspects.iter().zip(&ladders) {
-                let range = line.own.zip(ladder.get(rung));
-                tried.extend(
-                    range.map(|(own, range)| (vec![*line], vec![(own, Some(range.clone()))])),
-                );
+                if let Some((own, range)) = line.own.zip(ladder.get(rung)) {
+                    tried.push((vec![*line], vec![(own, Some(range.clone()))]));
+                }
             }
         }
         let freed = suspects
@@ -115,7 +115,7 @@ impl Asker<'_> {
             }
             last = Some(reply);
         }
-        if let Obstacle::Platform(wanted) = obstacle {
+        if let Unsolvable::Platform(wanted) = obstacle {
             let gone = movable().filter(|line| line.name() == wanted.name);
             let moves: Vec<Move> = gone.filter_map(|line| Some((line.own?, None))).collect();
             let anywhere = self.wheels(&wanted.name.parse()?, lines.python)?;
@@ -140,34 +140,22 @@ impl Asker<'_> {
     fn ladder(
         &self,
         line: &Line,
-        obstacle: &Obstacle,
+        obstacle: &Unsolvable,
         python: PythonVersion,
     ) -> Result<Vec<AnyOf>> {
         let mut ranges = Vec::new();
-        let clauses = line
-            .requirement
-            .versions
-            .0
-            .iter()
-            .flat_map(|range| range.iter());
+        let clauses = line.requirement.versions.clauses();
         let own = clauses
             .map(|clause| clause.version().clone().without_local())
             .max();
-        if let Some(own) = own {
-            let lacks_wheel = matches!(
-                obstacle,
-                Obstacle::Python { .. } | Obstacle::Platform(_) | Obstacle::Missing(_)
-            );
-            let later = vec![format!("{}>{own}", line.name())];
-            let next = match lacks_wheel {
-                true => self
-                    .releases(Scope::Oldest, later, python)?
-                    .version(line.name())
-                    .cloned(),
-                false => None,
-            };
-            let near = next.unwrap_or(own);
-            ranges.extend([2, 1].map(|parts| series(&near, parts)));
+        if let Some(mut near) = own {
+            if !matches!(obstacle, Unsolvable::Clash) {
+                // The release lacks a wheel, so the search starts at the next that has one.
+                let later = vec![format!("{}>{near}", line.name())];
+                let next = self.releases(Scope::Oldest, later, python)?;
+                near = next.version(line.name()).cloned().unwrap_or(near);
+            }
+            ranges.extend([2, 1].map(|parts| format!("=={}.*", first_parts(&near, parts))));
         }
         ranges.push(String::new());
         let ranges = ranges.iter().filter_map(|range| specifiers(range));
@@ -175,25 +163,16 @@ impl Asker<'_> {
     }
 }
 
-/// `==1.26.*`, with that many parts.
-fn series(version: &PackageVersion, parts: usize) -> String {
-    let parts = version.release().iter().take(parts).map(u64::to_string);
-    format!("=={}.*", parts.collect::<Vec<_>>().join("."))
-}
-
 impl Lines {
     pub(super) fn moved(&self, moves: &[Move]) -> Self {
         let mut lines = self.clone();
-        lines.all.retain_mut(
-            |line| match moves.iter().find(|(own, _)| Some(*own) == line.own) {
-                Some((_, Some(range))) => {
-                    line.requirement.versions = range.clone();
-                    true
-                }
-                Some((_, None)) => false,
-                None => true,
-            },
-        );
+        for (own, range) in moves {
+            let is_it = |line: &Line| line.own == Some(*own);
+            match (range, lines.all.iter_mut().find(|line| is_it(line))) {
+                (Some(range), Some(line)) => line.requirement.versions = range.clone(),
+                _ => lines.all.retain(|line| !is_it(line)),
+            }
+        }
         lines
     }
 }

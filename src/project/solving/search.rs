@@ -1,18 +1,16 @@
 //! The rounds between the resolver and the matrix.
 
 use super::asker::Asker;
-use super::findings::{Words, reason};
+use super::findings::reason;
 use super::lines::{Kind, Line, Lines};
-use super::question::{Failure, Release, Reply, Solution};
-use super::relax::{Move, Obstacle};
+use super::question::{Failure, Release, Releases, Reply};
+use super::relax::{Move, Unsolvable};
 use crate::base::error::{Error, Result};
 use crate::base::version::{PackageVersion, PythonVersion};
 use crate::matrix::{Build, TORCH};
 use crate::project::bounds::bounds;
 use crate::project::draft::{Draft, Examined};
 use crate::project::family::{is_family, planned_family};
-use crate::project::forecast::TorchTaken;
-use crate::project::review::Answer;
 use crate::report::{Finding, Severity};
 
 const MOST_PLANS: usize = 10;
@@ -28,7 +26,7 @@ pub(super) struct Search<'s, 'a> {
 
 /// What solving the plan came to.
 enum Round {
-    Solved(Lines, Solution),
+    Solved(Lines, Releases),
     /// The draft has changed, so there is another plan to solve.
     Again,
     Refused,
@@ -40,17 +38,17 @@ impl<'a> Search<'_, 'a> {
         if written.all.is_empty() {
             return Ok(self.draft);
         }
-        let mut known = match reply {
+        let as_written = match reply {
             Reply::Solved(solution) => {
                 self.learn(&written, &solution, true)?;
-                Some((written.python, solution))
+                Some(solution)
             }
             Reply::Unsolvable(failure) => {
                 self.report_as_written(&written, &failure)?;
                 None
             }
         };
-        let as_written = known.as_ref().map(|(_, solution)| solution.clone());
+        let mut known = as_written.clone().map(|own| (written.python, own));
         self.draft.examined = Some(self.examined(&written, as_written.as_ref()));
         if let Some(solution) = &as_written {
             let torch = self.draft.situation()?.forecast().torch.build().cloned();
@@ -71,9 +69,12 @@ impl<'a> Search<'_, 'a> {
         for _ in 0..MOST_PLANS {
             self.draft.heed_import_limits()?;
             let answer = self.draft.plan()?;
-            let Some(lines) = self.lines_of(&answer)? else {
+            let Some(plan) = answer.report.plan() else {
                 return Ok(self.draft);
             };
+            let situation = self.draft.planned_situation()?.with_python(plan.python);
+            let mut lines = Lines::of(&situation, &answer.line_changes);
+            lines.add_plan(plan);
             let (lines, solution) = match self.round(lines, known.take())? {
                 Round::Solved(lines, solution) => (lines, solution),
                 Round::Again => continue,
@@ -84,7 +85,7 @@ impl<'a> Search<'_, 'a> {
             };
             self.draft.examined = Some(self.examined(&lines, Some(&solution)));
             self.draft.fix_moves(|name| solution.version(name).cloned());
-            let torch = answer.report.plan().and_then(|plan| plan.torch.as_ref());
+            let torch = plan.torch.as_ref();
             let has_learned = self.learn(&lines, &solution, false)?
                 || self.draft.heed_import_limits()?
                 || self.learn_faulty(&lines, &solution, torch, as_written.as_ref())?;
@@ -123,7 +124,7 @@ impl<'a> Search<'_, 'a> {
     /// Those with which the failure would not arise, the nearest first.
     fn other_pythons(&self, failure: &Failure, own: PythonVersion) -> Result<Vec<PythonVersion>> {
         let mut pythons = match self.asker.obstacle(failure, own)? {
-            Obstacle::Python { pythons, .. } => pythons,
+            Unsolvable::Python { pythons, .. } => pythons,
             _ => failure.oldest_python.into_iter().collect(),
         };
         pythons
@@ -136,27 +137,15 @@ impl<'a> Search<'_, 'a> {
     /// PyPI stands for the project's indexes, so torch is held to what those have.
     fn written_lines(&self) -> Result<Lines> {
         let situation = self.draft.situation()?;
-        let (mut lines, forecast) = (Lines::of(situation.selection(), &[]), situation.forecast());
-        let is_fixed = forecast.by_conda || forecast.needs_no_index;
-        if let (TorchTaken::Build(build), true) =
-            (&forecast.torch, is_fixed || forecast.is_from_index)
-        {
+        let (mut lines, forecast) = (Lines::of(&situation, &[]), situation.forecast());
+        let is_other = forecast.by_conda || forecast.needs_no_index || forecast.is_from_index;
+        if let Some(build) = forecast.torch.build().filter(|_| is_other) {
             let operator = if forecast.by_conda { "==" } else { "<=" };
-            lines = lines.with(
-                &format!("{TORCH}{operator}{}", build.version),
-                Kind::Constraint,
-            );
+            let limit = format!("{TORCH}{operator}{}", build.version);
+            lines = lines.with(&limit, Kind::Constraint);
             lines.has_other_torch = true;
         }
         Ok(lines)
-    }
-
-    fn words(&self, python: PythonVersion) -> Result<Words<'a>> {
-        Ok(Words {
-            project: self.draft.project,
-            platform: self.draft.situation()?.target.platform,
-            python,
-        })
     }
 
     fn report_as_written(&mut self, lines: &Lines, failure: &Failure) -> Result<()> {
@@ -167,15 +156,13 @@ impl<'a> Search<'_, 'a> {
             return Ok(());
         }
         let obstacle = self.asker.obstacle(failure, lines.python)?;
-        let mut found = self.words(lines.python)?.failure(failure, &obstacle);
+        let mut found = self.asker.finding(failure, &obstacle, lines.python);
+        let with = |python| Lines {
+            python,
+            ..lines.clone()
+        };
         if let Some(python) = self.other_pythons(failure, lines.python)?.first()
-            && matches!(
-                self.asker.solve(&Lines {
-                    python: *python,
-                    ..lines.clone()
-                })?,
-                Reply::Solved(_)
-            )
+            && let Reply::Solved(_) = self.asker.solve(&with(*python))?
         {
             found = found.with_advice(format!(
                 "The project's pins solve with Python {python}: `--python {python}` plans for that."
@@ -185,24 +172,13 @@ impl<'a> Search<'_, 'a> {
         Ok(())
     }
 
-    /// None without a plan.
-    fn lines_of(&self, answer: &Answer) -> Result<Option<Lines>> {
-        let Some(plan) = answer.report.plan() else {
-            return Ok(None);
-        };
-        let situation = self.draft.planned_situation()?;
-        let mut lines = Lines::of(situation.selection_with(plan.python), &answer.line_changes);
-        lines.add_plan(plan);
-        Ok(Some(lines))
-    }
-
     /// `known` is an earlier solution, which spares a run if it fits.
     fn round(
         &mut self,
         mut lines: Lines,
-        known: Option<(PythonVersion, Solution)>,
+        known: Option<(PythonVersion, Releases)>,
     ) -> Result<Round> {
-        let fits = |(python, solution): &(PythonVersion, Solution)| {
+        let fits = |(python, solution): &(PythonVersion, Releases)| {
             *python == lines.python && lines.all.iter().all(|line| self.is_met(line, solution))
         };
         let mut reply = match known.filter(fits) {
@@ -218,55 +194,44 @@ impl<'a> Search<'_, 'a> {
                 return Ok(Round::Again);
             }
             let obstacle = self.asker.obstacle(&failure, lines.python)?;
-            let found = self.words(lines.python)?.failure(&failure, &obstacle);
-            reply = match (self.asker.relax(&lines, &failure, &obstacle)?, obstacle) {
-                (Some((moves, next)), _) => {
-                    self.explain_move(found, &moves);
-                    lines = lines.moved(&moves);
-                    self.draft.moves.extend(moves);
-                    next
-                }
-                (
-                    None,
-                    Obstacle::Python {
-                        wanted,
-                        has_source: true,
-                        ..
-                    },
-                ) if !self.asker.has_stand_in(&wanted.name) => {
-                    self.draft.add(Finding {
-                        wants_plan: false,
-                        ..found
-                    });
-                    self.asker.add_stand_in(&wanted.name);
-                    self.asker.solve(&lines)?
-                }
-                (None, _) => {
-                    let advice = "No other release of these packages fits this machine and the rest of the project. Remove or replace one of them.";
-                    self.draft
-                        .findings
-                        .retain(|known| known.summary != found.summary);
-                    self.draft.add(Finding {
-                        severity: Severity::Error,
-                        wants_plan: false,
-                        ..found.with_advice(advice)
-                    });
-                    return Ok(Round::Refused);
-                }
-            };
+            let mut found = self.asker.finding(&failure, &obstacle, lines.python);
+            if let Some((moves, next)) = self.asker.relax(&lines, &failure, &obstacle)? {
+                self.explain_move(found, &moves);
+                (lines, reply) = (lines.moved(&moves), next);
+                self.draft.moves.extend(moves);
+                continue;
+            }
+            found.wants_plan = false;
+            if let Unsolvable::Python {
+                wanted, has_source, ..
+            } = obstacle
+                && has_source
+                && !self.asker.has_stand_in(&wanted.name)
+            {
+                self.draft.add(found);
+                self.asker.add_stand_in(&wanted.name);
+                reply = self.asker.solve(&lines)?;
+                continue;
+            }
+            let advice = "No other release of these packages fits this machine and the rest of the project. Remove or replace one of them.";
+            self.draft
+                .findings
+                .retain(|known| known.summary != found.summary);
+            found.severity = Severity::Error;
+            self.draft.add(found.with_advice(advice));
+            return Ok(Round::Refused);
         }
         Err(Error::new(format!(
             "more than {MOST_PINS_MOVED} pins would have to change"
         )))
     }
 
-    fn is_met(&self, line: &Line, solution: &Solution) -> bool {
-        let own = Line::new(&line.text(), line.kind);
+    fn is_met(&self, line: &Line, solution: &Releases) -> bool {
         let is_new = line.own.is_none() && !line.requirement.extras.is_empty();
-        match (solution.version(line.name()), own) {
+        match solution.version(line.name()) {
             _ if line.kind == Kind::Elsewhere || self.asker.has_stand_in(line.name()) => true,
-            (Some(version), Some(own)) => !is_new && own.requirement.versions.contains(version),
-            _ => line.kind != Kind::Required,
+            Some(version) => !is_new && line.allows(version),
+            None => line.kind != Kind::Required,
         }
     }
 
@@ -274,19 +239,9 @@ impl<'a> Search<'_, 'a> {
     fn explain_move(&mut self, found: Finding, moves: &[Move]) {
         let gone = moves.iter().filter(|(_, range)| range.is_none());
         let gone = gone.filter_map(|(own, _)| self.draft.project.dependencies.get(*own));
-        let advice = gone.map(|line| {
-            format!(
-                "The plan leaves {} out. What imports it will not work.",
-                line.name()
-            )
-        });
-        let mut found = advice.fold(found, Finding::with_advice);
-        match self
-            .draft
-            .findings
-            .iter_mut()
-            .find(|known| known.summary == found.summary)
-        {
+        let mut found = gone.fold(found, Finding::leaving_out);
+        let mut known = self.draft.findings.iter_mut();
+        match known.find(|known| known.summary == found.summary) {
             Some(known) => known.advice.extend(found.advice),
             None => {
                 found.severity = found.severity.max(Severity::Warning);
@@ -310,17 +265,14 @@ impl<'a> Search<'_, 'a> {
             .planned
             .keys()
             .any(|name| is_family(name) && failure.requires(name));
-        let is_involved = |name: &&String| {
-            failure.requires(name) && !is_family(name) || (has_family && *name == TORCH)
+        let is_involved = |name: &str| {
+            failure.requires(name) && !is_family(name) || (has_family && name == TORCH)
         };
-        for name in lines.planned.keys().filter(is_involved) {
-            let Some(planned) = lines.planned.get(name) else {
-                continue;
-            };
+        for (name, planned) in lines.planned.iter().filter(|own| is_involved(own.0)) {
             for operator in ["<", ">"] {
                 let limit = format!("{name}{operator}{planned}");
                 let free = self.freed(lines, name)?.with(&limit, Kind::Constraint);
-                if self.adopt(free, name, Some(failure))? {
+                if self.adopt(free, name, failure)? {
                     return Ok(true);
                 }
             }
@@ -334,7 +286,7 @@ impl<'a> Search<'_, 'a> {
         let is_freed = |other: &str| other == name || (is_family(name) && is_family(other));
         let mut free = lines.freeing(is_freed);
         let situation = self.draft.situation()?;
-        let own = Lines::of(situation.selection_with(lines.python), &[]).all;
+        let own = Lines::of(&situation.with_python(lines.python), &[]).all;
         let asked = self
             .draft
             .asked
@@ -342,38 +294,20 @@ impl<'a> Search<'_, 'a> {
             .iter()
             .map(|spec| format!("{}{}", spec.name, spec.versions));
         let asked = asked.filter_map(|text| Line::new(&text, Kind::Constraint));
-        for line in own
-            .into_iter()
-            .chain(asked)
-            .filter(|line| is_freed(line.name()))
-        {
-            let line = Line {
-                kind: Kind::Constraint,
-                ..line
-            };
-            free = match self.is_kept(&line, lines) {
-                true => free.with(&line.text(), Kind::Constraint),
-                false => free,
-            };
+        for mut line in own.into_iter().chain(asked) {
+            let planned = lines.planned.get(line.name());
+            if is_freed(line.name()) && planned.is_none_or(|version| line.allows(version)) {
+                (line.kind, line.own) = (Kind::Constraint, None);
+                free.all.push(line);
+            }
         }
         Ok(free)
-    }
-
-    fn is_kept(&self, line: &Line, lines: &Lines) -> bool {
-        let own = Line::new(&line.text(), line.kind);
-        let mut both = own.iter().zip(lines.planned.get(line.name()));
-        both.all(|(own, planned)| own.requirement.versions.contains(planned))
     }
 
     /// Pins the version of the package that these lines solve with, if the matrix has a plan for it.
     /// Getting past `failure`, to one in which the package has no part, is not enough: the version
     /// must come from a solution.
-    pub(super) fn adopt(
-        &mut self,
-        mut free: Lines,
-        name: &str,
-        failure: Option<&Failure>,
-    ) -> Result<bool> {
+    pub(super) fn adopt(&mut self, mut free: Lines, name: &str, failure: &Failure) -> Result<bool> {
         for _ in 0..MOST_VERSIONS_TRIED {
             let tried = self.draft.tried.iter().filter(|(own, _)| own == name);
             let without = tried.fold(free.clone(), |lines, (_, version)| {
@@ -385,9 +319,7 @@ impl<'a> Search<'_, 'a> {
                     None => return Ok(false),
                 },
                 // Another obstacle hides the answer, so its lines are set aside.
-                Reply::Unsolvable(next)
-                    if failure.is_some() && !next.mentions(name) && !next.required.is_empty() =>
-                {
+                Reply::Unsolvable(next) if !next.mentions(name) && !next.required.is_empty() => {
                     free.all
                         .retain(|line| !next.requires(line.name()) || is_family(line.name()));
                     continue;
@@ -395,12 +327,9 @@ impl<'a> Search<'_, 'a> {
                 Reply::Unsolvable(_) => return Ok(false),
             };
             if self.draft.try_pin(name, &version)? {
-                let why = failure
-                    .map(|failure| format!("{name} is {version} because {}.", reason(failure)));
-                self.draft
-                    .notes
-                    .retain(|note| !note.starts_with(&format!("{name} is ")));
-                self.draft.notes.extend(why);
+                let (notes, start) = (&mut self.draft.notes, format!("{name} is "));
+                notes.retain(|note| !note.starts_with(&start));
+                notes.push(format!("{start}{version} because {}.", reason(failure)));
                 return Ok(true);
             }
         }
@@ -408,15 +337,10 @@ impl<'a> Search<'_, 'a> {
     }
 
     /// Tells the draft of the packages that come through others. True if the plan must know.
-    fn learn(&mut self, lines: &Lines, solution: &Solution, is_as_written: bool) -> Result<bool> {
+    fn learn(&mut self, lines: &Lines, solution: &Releases, is_as_written: bool) -> Result<bool> {
         let forecast = self.draft.situation()?.forecast();
         let mut is_news = false;
-        for release in solution
-            .0
-            .iter()
-            .filter(|own| is_family(&own.name))
-            .collect::<Vec<_>>()
-        {
+        for release in solution.0.iter().filter(|own| is_family(&own.name)) {
             let (name, version) = (release.name.as_str(), &release.version);
             let is_real = !self.asker.has_stand_in(name);
             let (bringer, is_named) = (lines.bringer(name, solution), lines.requires(name));
@@ -437,9 +361,9 @@ impl<'a> Search<'_, 'a> {
     fn learn_faulty(
         &mut self,
         lines: &Lines,
-        solution: &Solution,
+        solution: &Releases,
         torch: Option<&Build>,
-        as_written: Option<&Solution>,
+        as_written: Option<&Releases>,
     ) -> Result<bool> {
         let mut is_news = false;
         for Release { name, version, .. } in &solution.0 {
@@ -458,15 +382,14 @@ impl<'a> Search<'_, 'a> {
                     "No release of {name} runs here. The parts of {} that use it will not work.",
                     line.name()
                 );
-                let quote = self.draft.project.quote(line.place);
-                self.draft
-                    .add(found.with_evidence(quote).with_advice(advice));
+                let found = found.quoting(self.draft.project, [line.place]);
+                self.draft.add(found.with_advice(advice));
             }
         }
         Ok(is_news)
     }
 
-    fn examined(&self, lines: &Lines, solution: Option<&Solution>) -> Examined {
+    fn examined(&self, lines: &Lines, solution: Option<&Releases>) -> Examined {
         let is_known = |name: &str| {
             let mut known = self.draft.matrix.source_only().iter();
             is_family(name) || known.any(|own| own.name == name && own.complete)

@@ -30,10 +30,8 @@ impl<'a> Revision<'a> {
         })
     }
 
-    /// Where a pyproject.toml says that it comes from, whichever tool reads the result.
     fn source<'d>(&self, line: &'d Dependency) -> Option<&'d PinTarget> {
-        let pin = line.pins.iter().find(|pin| self.selection.pin_applies(pin));
-        pin.map(|pin| &pin.to)
+        self.situation.source(line).map(|pin| &pin.to)
     }
 
     pub(in crate::project) fn workspace_note(&self) -> Option<String> {
@@ -45,14 +43,15 @@ impl<'a> Revision<'a> {
             .then(|| format!("The workspace's own {members} must be installed from its folder."))
     }
 
-    /// A file of constraints stays as it is, unless one of its lines must change.
-    pub(in crate::project) fn keeps_constraints(&self, include: &Include) -> bool {
-        let is_within_constraints = self
-            .project()
-            .includes
-            .iter()
-            .any(|outer| outer.constrains && outer.document == include.place.document);
-        include.constrains && !is_within_constraints && !self.constraints_change
+    /// The files of constraints stay as they are, unless one of their lines must change.
+    pub(in crate::project) fn kept_constraints(&self) -> impl Iterator<Item = &'a Include> {
+        let all = self.project().includes.iter().filter(|own| own.constrains);
+        all.clone().filter(move |own| {
+            let is_inner = all
+                .clone()
+                .any(|outer| outer.document == own.place.document);
+            !is_inner && !self.constraints_change
+        })
     }
 
     /// Whether a constraint is written as a requirement: its file is given up, or it has none, and
@@ -93,41 +92,22 @@ impl<'a> Revision<'a> {
         lines.extend(main.iter().filter_map(option));
         lines.extend(self.new_index_lines().into_iter().map(|line| (line, None)));
         lines.extend(extra.iter().filter_map(option));
-        lines.extend(
-            project
-                .no_index
-                .filter(|_| self.keeps_torch())
-                .map(|place| ("--no-index".to_owned(), Some(place))),
-        );
-        lines.extend(
-            project
-                .pip_options
-                .iter()
-                .map(|option| (option.clone(), None)),
-        );
-        let kept = project
-            .includes
-            .iter()
-            .filter(|include| self.keeps_constraints(include));
+        let no_index = self.no_index().into_iter();
+        lines.extend(no_index.map(|place| ("--no-index".to_owned(), Some(place))));
+        lines.extend(project.pip_options.iter().map(|own| (own.clone(), None)));
+        let kept = self.kept_constraints();
         lines.extend(kept.map(|include| (self.include_line(include), Some(include.place))));
         for (line, edit) in self.lines() {
             let is_written = match &line.role {
                 _ if line.is_of_package => false,
                 Role::Required => true,
                 Role::Constraint => self.is_inlined(line),
-                Role::Optional(group) => self.selection.setting.groups.contains(group),
+                Role::Optional(group) => self.situation.groups.contains(group),
             };
-            lines.extend(
-                self.pip_line(line, edit)
-                    .filter(|_| is_written)
-                    .map(|text| (text, Some(line.place))),
-            );
+            let text = self.pip_line(line, edit).filter(|_| is_written);
+            lines.extend(text.map(|text| (text, Some(line.place))));
         }
-        lines.extend(
-            self.new_wheels
-                .iter()
-                .map(|wheel| (wheel.requirement.clone(), None)),
-        );
+        lines.extend(self.new_requirements().map(|text| (text, None)));
         // A backslash at the end would join two lines.
         lines
             .into_iter()
@@ -166,18 +146,11 @@ impl<'a> Revision<'a> {
 
     /// conda's other packages as pip's requirements, and those that pip has no use for.
     pub(super) fn conda_specs_for_pip(&self) -> (Vec<String>, Vec<&'a str>) {
-        let kept = self
-            .project()
-            .conda
-            .specs
-            .iter()
-            .zip(&self.specs)
-            .filter(|(_, edit)| **edit != LineChange::Drop);
         let (mut converted, mut left_out) = (Vec::new(), Vec::new());
-        for ((spec, _), edit) in
-            kept.filter(|((spec, _), _)| !["python", "pip"].contains(&spec.name.as_str()))
-        {
+        for (spec, edit) in self.spec_lines() {
             let replaced = match edit {
+                _ if ["python", "pip"].contains(&spec.name.as_str()) => continue,
+                LineChange::Drop => continue,
                 LineChange::Replace(text) => text.parse::<CondaSpec>().ok(),
                 _ => None,
             };

@@ -8,9 +8,9 @@ mod requirements;
 
 use std::collections::HashSet;
 
-use super::model::{Format, Project};
+use super::model::{Format, LineSpan, Project};
 use super::read::split_comment;
-use super::revision::{LineChange, Revision};
+use super::revision::Revision;
 use crate::base::error::Result;
 use crate::base::text::printable;
 use crate::base::url::without_secrets;
@@ -36,17 +36,12 @@ pub(super) fn contents(revision: &Revision, format: Format) -> Result<(Contents,
         true => without_own_secrets(&full, project),
         false => without_secrets(&full),
     };
-    let index = revision
-        .plan
-        .recipe
-        .index
-        .as_ref()
-        .filter(|_| !revision.keeps_torch() && format != Format::Pyproject);
-    let has_others = revision.others().next().is_some();
-    let lock = project
-        .locked
-        .first()
-        .map(|locked| project.document_name(locked.place.document));
+    let index = revision.plan.recipe.index.as_ref();
+    let is_exclusive = !revision.keeps_torch() && index.is_some_and(|index| index.exclusive);
+    let name = |place: LineSpan| project.document_name(place.document);
+    let lock = project.locked.first().map(|locked| name(locked.place));
+    let mut lines = revision.lines();
+    let elsewhere = lines.find(|(line, edit)| line.is_of_package && edit.is_edit());
     let note = |holds: bool, text: &str| holds.then(|| text.to_owned());
     let notes = [
         note(
@@ -74,26 +69,16 @@ pub(super) fn contents(revision: &Revision, format: Format) -> Result<(Contents,
             "Extras that were not asked for are left out, and so is the project itself.",
         ),
         note(
-            index.is_some_and(|index| index.exclusive) && has_others,
+            is_exclusive && revision.has_others() && format != Format::Pyproject,
             "This build has the same version as PyPI's, which pip may take instead. Install it first, with the commands of `--format command`.",
         ),
-        (revision
-            .plan
-            .recipe
-            .conda
-            .as_ref()
-            .and_then(|recipe| recipe.override_cuda))
-        .filter(|_| keeps_layout)
-        .map(|cuda| format!("Where conda sees no NVIDIA driver, set CONDA_OVERRIDE_CUDA={cuda}.")),
-        (revision.lines().find(|(line, edit)| {
-            line.is_of_package && !matches!(edit, LineChange::Keep | LineChange::Idle)
-        }))
-        .map(|(line, _)| {
-            format!(
-                "Make the changes to {} by hand.",
-                project.document_name(line.place.document)
-            )
-        }),
+        revision
+            .override_cuda()
+            .filter(|_| keeps_layout)
+            .map(|cuda| {
+                format!("Where conda sees no NVIDIA driver, set CONDA_OVERRIDE_CUDA={cuda}.")
+            }),
+        elsewhere.map(|(line, _)| format!("Make the changes to {} by hand.", name(line.place))),
         lock.filter(|_| !is_converted && text != project.text(0))
             .map(|lock| format!("{lock} must be made again.")),
         revision.workspace_note().filter(|_| is_converted),

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::text::printable;
 use crate::project::model::{Format, Index, IndexRole, LineSpan, Role};
-use crate::project::read::{logical_lines, split_comment};
-use crate::project::revision::{LineChange, Revision};
+use crate::project::read::{is_blank, logical_lines, split_comment};
+use crate::project::revision::Revision;
 
 pub(super) fn file(revision: &Revision) -> String {
     let lines = if revision.project().format == Format::Requirements {
@@ -35,9 +35,7 @@ fn edited(revision: &Revision) -> Vec<String> {
             .iter()
             .any(|flag| line.trim_start().starts_with(flag))
     };
-    let first_line = lines
-        .iter()
-        .position(|line| !split_comment(line).0.trim().is_empty());
+    let first_line = lines.iter().position(|line| !is_blank(line));
     let after_main = lines.iter().rposition(is_main).map(|main| {
         let continued = lines.iter().skip(main);
         main + 1 + continued.take_while(|line| line.ends_with('\\')).count()
@@ -94,8 +92,7 @@ impl<'a> PipEdits<'a> {
             .lines()
             .filter(|(line, _)| line.role == Role::Constraint && revision.is_inlined(line));
         let inlined = inlined.filter_map(|(line, edit)| revision.pip_line(line, edit));
-        let new = (revision.new_wheels.iter()).map(|wheel| wheel.requirement.clone());
-        inlined.chain(new).collect()
+        inlined.chain(revision.new_requirements()).collect()
     }
 
     /// What replaces this line of the named file, without comments. None if it stays.
@@ -153,8 +150,7 @@ impl<'a> PipEdits<'a> {
             self.put_lines(place, []);
         }
         for (line, edit) in revision.lines() {
-            let changes = !matches!(edit, LineChange::Keep | LineChange::Idle);
-            if changes || revision.drops_hashes() || dropped.contains(&line.place) {
+            if edit.is_edit() || revision.drops_hashes() || dropped.contains(&line.place) {
                 self.put_lines(line.place, revision.pip_line(line, edit));
             }
         }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Column;
 use super::{cell, titled};
 use crate::base::platform::Os;
 use crate::base::version::{Capability, CudaVersion, DriverVersion};
@@ -10,6 +11,7 @@ use crate::matrix::{
     Matrix,
 };
 use crate::render::style::wrap;
+use crate::render::style::{paragraphs, prose};
 
 #[derive(Serialize)]
 pub(crate) struct DriverRow<'a> {
@@ -45,138 +47,88 @@ impl<'a> DriverRow<'a> {
 }
 
 pub(crate) fn drivers(rows: &[DriverRow]) -> String {
-    let line = |row: &DriverRow| {
-        [
-            row.cuda.to_string(),
-            row.linux.to_string(),
-            row.windows.to_string(),
-            cell(&row.minor_compat_linux),
-            cell(&row.minor_compat_windows),
-            format!(
-                "{}-{}",
-                cell(&row.capabilities.first()),
-                cell(&row.capabilities.last())
-            ),
-            cell(&row.max_gcc),
-            cell(&row.max_clang),
-            cell(&row.visual_studio),
-        ]
-    };
-    let titles = [
-        "CUDA",
-        "Linux",
-        "Windows",
-        "Min Linux",
-        "Min Windows",
-        "GPUs",
-        "gcc",
-        "clang",
-        "Visual Studio",
+    let ends = |all: &[Capability]| format!("{}-{}", cell(&all.first()), cell(&all.last()));
+    let columns: &[Column<DriverRow>] = &[
+        ("CUDA", &|row| row.cuda.to_string()),
+        ("Linux", &|row| row.linux.to_string()),
+        ("Windows", &|row| row.windows.to_string()),
+        ("Min Linux", &|row| cell(&row.minor_compat_linux)),
+        ("Min Windows", &|row| cell(&row.minor_compat_windows)),
+        ("GPUs", &|row| ends(row.capabilities)),
+        ("gcc", &|row| cell(&row.max_gcc)),
+        ("clang", &|row| cell(&row.max_clang)),
+        ("Visual Studio", &|row| cell(&row.visual_studio)),
     ];
     let legend = "Linux and Windows are the first drivers that fit natively; Min, the oldest that run it by \
                   minor-version compatibility. gcc and clang are the newest that nvcc accepts.";
-    format!(
-        "{}\n{}",
-        titled(titles, rows.iter().map(line)),
-        wrap("", 0, legend)
-    )
+    paragraphs([titled(rows, columns), prose(legend)])
 }
 
 pub(crate) fn gpus(gpus: &[GpuModel], matrix: &Matrix) -> String {
-    let line = |gpu: &GpuModel| {
-        let architecture = matrix.architecture(gpu.capability);
-        [
-            gpu.name.clone(),
-            gpu.capability.to_string(),
-            gpu.chip.clone(),
-            cell(&architecture.map(|known| &known.name)),
-            cell(&architecture.map(cuda_span)),
-        ]
-    };
-    titled(
-        ["GPU", "Capability", "Chip", "Architecture", "CUDA"],
-        gpus.iter().map(line),
-    )
+    let known = |gpu: &GpuModel| matrix.architecture(gpu.capability);
+    let columns: &[Column<GpuModel>] = &[
+        ("GPU", &|gpu| gpu.name.clone()),
+        ("Capability", &|gpu| gpu.capability.to_string()),
+        ("Chip", &|gpu| gpu.chip.clone()),
+        ("Architecture", &|gpu| cell(&known(gpu).map(|it| &it.name))),
+        ("CUDA", &|gpu| cell(&known(gpu).map(cuda_span))),
+    ];
+    titled(gpus, columns)
 }
 
 pub(crate) fn architectures(rows: &[&Architecture]) -> String {
-    let line = |known: &&Architecture| {
-        let drivers = match (known.first_driver_branch, known.last_driver_branch) {
-            _ if known.jetson => "JetPack's".to_owned(),
-            (Some(first), last) => span(first, last),
-            (None, last) => cell(&last.map(|last| format!("to {last}"))),
-        };
-        let modules = if known.needs_open_modules {
-            "open only"
-        } else {
-            ""
-        };
-        [
-            known.capability.to_string(),
-            known.name.clone(),
-            cuda_span(known),
-            drivers,
-            modules.to_owned(),
-        ]
+    let drivers = |it: &&Architecture| match (it.first_driver_branch, it.last_driver_branch) {
+        _ if it.jetson => "JetPack's".to_owned(),
+        (Some(first), last) => span(first, last),
+        (None, last) => cell(&last.map(|last| format!("to {last}"))),
     };
-    titled(
-        [
-            "Capability",
-            "Architecture",
-            "CUDA",
-            "Driver branches",
-            "Kernel modules",
-        ],
-        rows.iter().map(line),
-    )
+    let modules = |it: &&Architecture| cell(&it.needs_open_modules.then_some("open only"));
+    let columns: &[Column<&Architecture>] = &[
+        ("Capability", &|it| it.capability.to_string()),
+        ("Architecture", &|it| it.name.clone()),
+        ("CUDA", &|it| cuda_span(it)),
+        ("Driver branches", &drivers),
+        ("Kernel modules", &modules),
+    ];
+    titled(rows, columns)
 }
 
 pub(crate) fn cudnn(rows: &[&CudnnRange]) -> String {
-    let line = |range: &&CudnnRange| {
-        [
-            span(&range.first, range.last.as_ref()),
-            span(range.cuda.0, Some(range.cuda.1)),
-            range.lowest.to_string(),
-        ]
-    };
-    titled(
-        ["cuDNN", "CUDA", "Lowest capability"],
-        rows.iter().map(line),
-    )
+    let columns: &[Column<&CudnnRange>] = &[
+        ("cuDNN", &|it| span(&it.first, it.last.as_ref())),
+        ("CUDA", &|it| span(it.cuda.0, Some(it.cuda.1))),
+        ("Lowest capability", &|it| it.lowest.to_string()),
+    ];
+    titled(rows, columns)
 }
 
 pub(crate) fn hazards(hazards: &[Hazard]) -> String {
-    let entry = |hazard: &Hazard| {
-        let requires = hazard
-            .requires
-            .iter()
-            .map(|extra| format!("Needs {}: {}.", extra.requirement, extra.reason));
-        let warns = hazard
-            .warns
-            .iter()
-            .map(|warning| format!("{} {}", warning.summary, warning.remedy));
-        format!(
-            "{}\n{}",
-            hazard.when,
-            requires
-                .chain(warns)
-                .map(|text| wrap("  ", 2, &text))
-                .collect::<String>()
-        )
-    };
-    hazards.iter().map(entry).collect::<Vec<_>>().join("\n")
+    paragraphs(hazards.iter().map(|hazard| {
+        let mut out = format!("{}\n", hazard.when);
+        if let Some(extra) = &hazard.requires {
+            out += &wrap(
+                "  ",
+                2,
+                &format!("Needs {}: {}.", extra.requirement, extra.reason),
+            );
+        }
+        if let Some(warning) = &hazard.warns {
+            out += &wrap("  ", 2, &format!("{} {}", warning.summary, warning.remedy));
+        }
+        out
+    }))
 }
 
 pub(crate) fn mirrors(mirrors: &[KnownMirror]) -> String {
-    let line = |mirror: &KnownMirror| {
-        let layout = if mirror.layout == Layout::Flat {
-            "flat"
-        } else {
-            "index"
-        };
-        [mirror.name.clone(), layout.to_owned(), mirror.url.clone()]
-    };
-    titled(["Name", "Layout", "URL"], mirrors.iter().map(line))
+    let columns: &[Column<KnownMirror>] = &[
+        ("Name", &|it| it.name.clone()),
+        ("Layout", &|it| match it.layout {
+            Layout::Flat => "flat".into(),
+            _ => "index".into(),
+        }),
+        ("URL", &|it| it.url.clone()),
+    ];
+    titled(mirrors, columns)
 }
 
 fn cuda_span(known: &Architecture) -> String {
@@ -184,8 +136,8 @@ fn cuda_span(known: &Architecture) -> String {
 }
 
 fn span<T: std::fmt::Display>(first: T, last: Option<T>) -> String {
-    last.map_or_else(
-        || format!("from {first}"),
-        |last| format!("{first} to {last}"),
-    )
+    match last {
+        Some(last) => format!("{first} to {last}"),
+        None => format!("from {first}"),
+    }
 }

@@ -66,7 +66,7 @@ pub(super) fn all<'a>(
         ].concat());
     }
     let has_company = solution
-        .tenants()
+        .working_builds()
         .any(|build| !build.is_torch() && build.tie.is_none());
     let inferred = solution
         .torch()
@@ -239,8 +239,13 @@ fn why_not_newer<'a>(
             .unwrap_or((flaw.trim_end_matches('.'), ""));
         return Some(format!("The newest release is not used: {flaw}."));
     }
+    let place = if brief.problem.conda {
+        " for conda"
+    } else {
+        ""
+    };
     Some(format!(
-        "The newest release, {} {}, {reason}.",
+        "The newest release{place}, {} {}, {reason}.",
         newest.build.package, newest.build.version
     ))
 }
@@ -315,7 +320,7 @@ fn unstated_needs(pick: &Candidate<'_>) -> Option<String> {
 }
 
 fn mixed_cuda(brief: &Brief<'_, '_>, build: &Build) -> Option<String> {
-    let other = brief.solution.tenants().find(|other| {
+    let other = brief.solution.working_builds().find(|other| {
         other.tie.is_none() && build.tie.is_none() && compat::differ_in_cuda(other, build)
     })?;
     let mut names = [build.to_string(), other.to_string()];

@@ -9,12 +9,13 @@ use crate::matrix::{COMPANIONS, Mirror};
 use crate::plan::{Action, WheelSource};
 use crate::report::Step;
 use crate::system::probe::System;
+use crate::system::probe::python::paths::{path_after, shell_function};
 
 pub(super) fn program_of(step: &Step) -> &str {
     step.argv.first().map_or("", String::as_str)
 }
 
-/// The full path. conda and mamba are often shell functions, which leave it in a variable.
+/// The full path.
 pub(super) fn find(program: &str) -> Option<PathBuf> {
     if program.contains(['/', '\\']) {
         return std::path::absolute(program)
@@ -22,13 +23,10 @@ pub(super) fn find(program: &str) -> Option<PathBuf> {
             .filter(|path| path.is_file());
     }
     let system = System::real();
-    let mut functions = ["CONDA_EXE", "MAMBA_EXE"]
-        .into_iter()
-        .filter_map(|name| system.var_os(name).map(Path::new));
-    let is_it =
-        |path: &&Path| path.file_stem().is_some_and(|stem| stem == program) && path.is_file();
-    let function = functions.find(is_it).map(Path::to_owned);
-    function.or_else(|| system.which(program))
+    let function = shell_function(&system, program).filter(|path| path.is_file());
+    function
+        .map(Path::to_owned)
+        .or_else(|| system.which(program))
 }
 
 /// Credentials go into variables, because every user of a computer can read a process's arguments.
@@ -52,25 +50,25 @@ pub(super) fn command(step: &Step, mirror: &Mirror) -> io::Result<Command> {
         };
     }
     if let Some(first) = &step.first_on_path {
-        let rest = std::env::var_os("PATH").unwrap_or_default();
-        let folders = [PathBuf::from(first)]
-            .into_iter()
-            .chain(std::env::split_paths(&rest));
-        command.envs(std::env::join_paths(folders).map(|path| ("PATH", path)));
+        command.envs(path_after([first.into()]).map(|path| ("PATH", path)));
     }
     for (source, url) in private {
-        let variable = match (source, step.installer() == Some(Installer::Uv)) {
-            (WheelSource::Index(_), false) => "PIP_INDEX_URL",
-            (WheelSource::Index(_), true) => "UV_DEFAULT_INDEX",
-            (WheelSource::ExtraIndex(_), false) => "PIP_EXTRA_INDEX_URL",
-            (WheelSource::ExtraIndex(_), true) => "UV_EXTRA_INDEX_URL",
-            (_, false) => "PIP_FIND_LINKS",
-            (_, true) => "UV_FIND_LINKS",
+        // Some of the variables are lists, to which the user's own entries still belong.
+        let (variable, separator) = match (source, step.installer() == Some(Installer::Uv)) {
+            (WheelSource::Index(_), false) => ("PIP_INDEX_URL", None),
+            (WheelSource::Index(_), true) => ("UV_DEFAULT_INDEX", None),
+            (WheelSource::ExtraIndex(_), false) => ("PIP_EXTRA_INDEX_URL", Some(' ')),
+            (WheelSource::ExtraIndex(_), true) => ("UV_EXTRA_INDEX_URL", Some(' ')),
+            (_, false) => ("PIP_FIND_LINKS", Some(' ')),
+            (_, true) => ("UV_FIND_LINKS", Some(',')),
         };
         let earlier = command.get_envs().find(|(name, _)| *name == variable);
         let earlier = earlier.and_then(|(_, value)| Some(value?.to_str()?.to_owned()));
         let others = earlier.or_else(|| std::env::var(variable).ok());
-        command.env(variable, beside(variable, url, others));
+        match separator.zip(others.filter(|own| !own.is_empty())) {
+            Some((separator, own)) => command.env(variable, format!("{url}{separator}{own}")),
+            None => command.env(variable, url),
+        };
         // Refused, pip would ask for other credentials, and find no terminal.
         command.env("PIP_NO_INPUT", "1");
     }
@@ -87,24 +85,6 @@ fn with_credentials(url: &str, mirror: &Mirror) -> Option<String> {
     let private = mirror
         .url_with_credentials(variant)
         .filter(|_| mirror.url(variant) == url)?;
-    // uv splits some variables at commas, and the other two would end the URL's host.
-    Some(
-        (private + page)
-            .replace(',', "%2C")
-            .replace('#', "%23")
-            .replace('?', "%3F"),
-    )
-}
-
-/// Some of the variables are lists, to which the user's own entries still belong.
-fn beside(variable: &str, url: String, others: Option<String>) -> String {
-    let separator = match variable {
-        "UV_FIND_LINKS" => ',',
-        "PIP_FIND_LINKS" | "PIP_EXTRA_INDEX_URL" | "UV_EXTRA_INDEX_URL" => ' ',
-        _ => return url,
-    };
-    match others {
-        Some(own) if !own.is_empty() => format!("{url}{separator}{own}"),
-        _ => url,
-    }
+    // uv splits some variables at commas.
+    Some((private + page).replace(',', "%2C"))
 }

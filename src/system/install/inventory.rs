@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::base::files::read_text;
 use crate::base::text::package_key;
 use crate::machine::PythonEnv;
+use crate::system::probe::system::entries;
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Inventory(BTreeSet<Record>);
@@ -35,24 +36,40 @@ pub(super) enum Source {
 
 impl Inventory {
     pub(super) fn of(python: &PythonEnv) -> Self {
-        let conda = python
-            .prefix
-            .iter()
-            .map(|prefix| Path::new(prefix).join("conda-meta"));
-        let entries = (python.site_folders.iter().cloned())
-            .chain(conda)
-            .filter_map(|folder| folder.read_dir().ok())
-            .flatten();
-        Self(
-            entries
-                .filter_map(|entry| Record::at(entry.ok()?.path()))
-                .collect(),
-        )
+        let prefix = python.prefix.as_deref().map(Path::new);
+        let conda = prefix.map(|prefix| prefix.join("conda-meta"));
+        let folders = python.site_folders.iter().cloned().chain(conda);
+        let paths = folders.flat_map(|folder| entries(&folder));
+        Self(paths.filter_map(Record::at).collect())
     }
 
-    /// What this holds and `other` does not.
-    pub(super) fn beyond(&self, other: &Self) -> Vec<Record> {
-        self.0.difference(&other.0).cloned().collect()
+    pub(super) fn since(&self, before: &Self) -> Difference {
+        Difference {
+            removed: before.0.difference(&self.0).cloned().collect(),
+            added: self.0.difference(&before.0).cloned().collect(),
+        }
+    }
+}
+
+pub(super) struct Difference {
+    pub removed: Vec<Record>,
+    pub added: Vec<Record>,
+}
+
+impl Difference {
+    pub(super) fn is_empty(&self) -> bool {
+        self.removed.is_empty() && self.added.is_empty()
+    }
+
+    /// The names of conda's packages, or of the wheels, that came and replaced none.
+    pub(super) fn newcomers(&self, of_conda: bool) -> Option<Vec<String>> {
+        let names = |records: &[Record]| -> Vec<String> {
+            let own = records.iter().filter(|one| one.is_conda() == of_conda);
+            own.map(|one| one.name.clone()).collect()
+        };
+        let (mut added, removed) = (names(&self.added), names(&self.removed));
+        added.retain(|name| !removed.contains(name));
+        (!added.is_empty()).then_some(added)
     }
 }
 
@@ -89,7 +106,11 @@ impl Record {
         Some(record)
     }
 
-    pub(super) fn is_conda(&self) -> bool {
+    pub(super) fn pin(&self) -> String {
+        format!("{}=={}", self.name, self.version)
+    }
+
+    fn is_conda(&self) -> bool {
         matches!(self.source, Source::Conda { .. })
     }
 

@@ -58,34 +58,33 @@ pub(crate) struct Landed {
     pub interrupted: bool,
 }
 
-/// Why the steps stopped, and how many of them had succeeded.
-struct Halt {
-    stop: Stop,
-    done: usize,
-}
-
 impl Installation<'_> {
     /// The error says what state the environment is in, and how to finish or go back.
     pub(crate) fn run(&self, tell: &dyn Fn(Progress<'_>)) -> Result<Landed, Box<Finding>> {
         let before = self.existing().map(Inventory::of).unwrap_or_default();
         let mut runner = Runner::new(self.mirror, tell);
-        let halt = self.run_steps(&mut runner).err();
+        let mut done = 0;
+        let stop = self.run_steps(&mut runner, &mut done).err();
         let after = self
             .location()
             .and_then(|path| read_python(Some(&path)).ok());
+        let python = after.as_ref().and_then(|machine| machine.python.known());
+        let now = self
+            .existing()
+            .map(|old| Inventory::of(python.unwrap_or(old)));
         let aftermath = Aftermath {
             installation: self,
-            before,
-            after: after.as_ref().and_then(|machine| machine.python.known()),
+            after: python,
+            changes: now.unwrap_or_default().since(&before),
         };
-        if let Some(halt) = halt {
-            return Err(Box::new(aftermath.of_halt(&halt)));
+        if let Some(stop) = stop {
+            return Err(Box::new(aftermath.of_stop(&stop, done)));
         }
         let mismatches = landed::mismatches(self.plan, aftermath.after);
         match &after {
             Some(machine) if mismatches.is_empty() => Ok(Landed {
                 machine: machine.clone(),
-                changed: aftermath.has_changes(),
+                changed: self.existing().is_none() || !aftermath.changes.is_empty(),
                 interrupted: runner.was_interrupted(),
             }),
             _ => Err(Box::new(aftermath.of_mismatches(&mismatches))),
@@ -99,25 +98,21 @@ impl Installation<'_> {
         Lock::take(Path::new(environment.map_or(".", String::as_str)))
     }
 
-    fn run_steps(&self, runner: &mut Runner<'_>) -> Result<(), Halt> {
-        let steps = &self.plan.steps;
-        let prepares = |step: &&Step| step.effect == Effect::Prepare;
-        let prepared = steps.iter().take_while(prepares).count();
-        for (done, step) in steps.iter().enumerate().take(prepared) {
-            let step = new_environment::without_prompt(self.plan, step);
-            runner.run(&step).map_err(|stop| Halt { stop, done })?;
+    /// Counts in `done` the steps that succeed.
+    fn run_steps(&self, runner: &mut Runner<'_>, done: &mut usize) -> Result<(), Stop> {
+        let mut steps = self.plan.steps.iter().peekable();
+        while let Some(step) = steps.next_if(|step| step.effect == Effect::Prepare) {
+            runner.run(&new_environment::without_prompt(self.plan, step))?;
+            *done += 1;
         }
-        let rehearsal = Rehearsal::hold(self, runner).map_err(|stop| Halt {
-            stop,
-            done: prepared,
-        })?;
+        let rehearsal = Rehearsal::hold(self, runner)?;
         if let Some(python) = self.existing() {
             runner.protect(python);
         }
-        for (done, step) in steps.iter().enumerate().skip(prepared) {
+        for step in steps {
             let offline = rehearsal.as_ref().and_then(|held| held.offline(step));
-            let step = offline.as_ref().unwrap_or(step);
-            runner.run(step).map_err(|stop| Halt { stop, done })?;
+            runner.run(offline.as_ref().unwrap_or(step))?;
+            *done += 1;
         }
         Ok(())
     }

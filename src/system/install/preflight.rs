@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Installation, command, landed, rehearsal, space};
 use crate::base::error::{Error, Result};
-use crate::machine::{EnvKind, Fact, PythonEnv};
-use crate::report::{Effect, PlannedPackage};
+use crate::machine::{EnvKind, PythonEnv};
+use crate::report::{Effect, PlannedPackage, Step};
 
 impl Installation<'_> {
     /// Refuses a plan that could only fail, or that would install into some other Python.
@@ -54,15 +54,13 @@ impl Installation<'_> {
         let python = self.existing().filter(has_interpreter);
         let Some((kind, prefix)) = python.and_then(|env| Some((env.kind, env.prefix.as_ref()?)))
         else {
-            let why = match &self.machine.python {
-                Fact::Unknown { why } => format!(": {why}"),
-                _ => String::new(),
-            };
-            return Err(
-                Error::new(format!("there is no Python to install into{why}")).with_hint(
-                    "name one with --python PATH, or ask for a new environment with --python 3.12",
-                ),
-            );
+            let lack = self
+                .machine
+                .python
+                .explaining("there is no Python to install into");
+            let hint =
+                "name one with --python PATH, or ask for a new environment with --python 3.12";
+            return Err(Error::new(lack).with_hint(hint));
         };
         // Outside an environment, pip rightly turns to the user's own folder.
         let is_environment = matches!(kind, EnvKind::Venv | EnvKind::Conda);
@@ -79,19 +77,19 @@ impl Installation<'_> {
     fn check_programs(&self) -> Result<()> {
         // The later steps may run a program that the first one makes.
         let is_new = self.plan.new_environment.is_some();
-        let steps = self.plan.steps.iter();
-        let steps = steps.filter(|step| !is_new || step.effect == Effect::Prepare);
-        // What a plan fetches for itself is not there yet.
-        let is_fetched = |program: &&str| is_new && program.starts_with('.');
-        let of_tools = self
+        let is_there = |step: &&Step| match step.effect {
+            Effect::Prepare => true,
+            Effect::Complete if step.action().is_none() => true,
+            _ => !is_new,
+        };
+        let programs = self
             .plan
             .steps
             .iter()
-            .filter(|step| step.effect == Effect::Complete && step.action().is_none());
-        let mut programs = steps
-            .chain(of_tools)
-            .map(command::program_of)
-            .filter(|program| !is_fetched(program));
+            .filter(is_there)
+            .map(command::program_of);
+        // What a plan fetches for itself is not there yet.
+        let mut programs = programs.filter(|program| !(is_new && program.starts_with('.')));
         let Some(missing) = programs.find(|program| command::find(program).is_none()) else {
             return Ok(());
         };

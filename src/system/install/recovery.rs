@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::inventory::{Inventory, Record, Source};
+use super::inventory::{Difference, Record, Source};
 use super::rules::{INCOMPLETE, WRONG_BUILD};
 use super::runner::Stop;
-use super::{Halt, Installation, new_environment};
+use super::{Installation, new_environment};
 use crate::base::text::list;
 use crate::compat::installed;
 use crate::machine::PythonEnv;
@@ -15,84 +15,48 @@ use crate::report::{Finding, Step};
 
 pub(super) struct Aftermath<'a> {
     pub installation: &'a Installation<'a>,
-    pub before: Inventory,
     /// None where the environment is not there, or cannot be read.
     pub after: Option<&'a PythonEnv>,
-}
-
-/// How an existing environment differs from what it was.
-struct Changes<'a> {
-    installation: &'a Installation<'a>,
-    python: &'a PythonEnv,
-    removed: Vec<Record>,
-    added: Vec<Record>,
+    /// Empty for a new environment.
+    pub changes: Difference,
 }
 
 impl Aftermath<'_> {
-    pub(super) fn of_halt(&self, halt: &Halt) -> Finding {
-        let what = match &halt.stop {
+    pub(super) fn of_stop(&self, stop: &Stop, done: usize) -> Finding {
+        let what = match stop {
             Stop::Failed(why) => format!("The install failed: {why}."),
             Stop::Interrupted => "The install was interrupted.".to_owned(),
         };
-        let Some(changes) = self.changes() else {
-            let finding = INCOMPLETE.error(format!("{what} {}", self.abandon_new_environment()));
-            return self.with_retry(finding, &halt.stop);
-        };
-        if changes.is_empty() {
-            let state = format!(
-                "Nothing was changed: the environment still has {}.",
-                self.torch()
-            );
-            return self.with_retry(INCOMPLETE.error(format!("{what} {state}")), &halt.stop);
+        let failure = |state: &str| INCOMPLETE.error(format!("{what} {state}"));
+        if self.installation.existing().is_none() {
+            return self.with_retry(failure(&self.abandon_new_environment()), stop);
         }
-        let state = format!(
-            "The environment is partly changed, and now has {}.",
-            self.torch()
-        );
-        let remaining = self.installation.plan.steps.iter().skip(halt.done).cloned();
-        let finding = changes.listed(INCOMPLETE.error(format!("{what} {state}")));
-        let finish = changes.rewriting().into_iter().chain(remaining);
-        changes.with_way_back(finding.with_commands("To finish:", finish))
+        let torch = self.after.and_then(|python| python.package("torch"));
+        let torch = torch.map_or_else(|| "no torch".to_owned(), installed::describe);
+        if self.changes.is_empty() {
+            let state = format!("Nothing was changed: the environment still has {torch}.");
+            return self.with_retry(failure(&state), stop);
+        }
+        let state = format!("The environment is partly changed, and now has {torch}.");
+        // Both pip and uv would take a half-written package for installed.
+        let broken = self.changes.added.iter().filter(|it| it.is_half_written());
+        let mut finish = self.wheel_installs(broken);
+        finish.extend(self.installation.plan.steps.iter().skip(done).cloned());
+        self.with_way_back(failure(&state).with_commands("To finish:", finish))
     }
 
     pub(super) fn of_mismatches(&self, mismatches: &[String]) -> Finding {
         let summary = "The installer reported success, but the planned build is not in place.";
+        let finding = WRONG_BUILD.error(summary);
         let finding = match self.after {
-            Some(_) => mismatches
-                .iter()
-                .fold(WRONG_BUILD.error(summary), Finding::with_evidence),
-            None => WRONG_BUILD
-                .error(summary)
-                .with_evidence("The environment cannot be found."),
+            Some(_) => mismatches.iter().fold(finding, Finding::with_evidence),
+            None => finding.with_evidence("The environment cannot be found."),
         };
         let finding = finding.with_advice(
             "See whether the installer's configuration names another index or folder, and whether \
              the mirror serves the right files. `envcheck check` names a copy that comes first.",
         );
-        match self.changes() {
-            Some(changes) => changes.with_way_back(changes.listed(finding)),
-            None => finding,
-        }
-    }
-
-    pub(super) fn has_changes(&self) -> bool {
-        self.changes().is_none_or(|changes| !changes.is_empty())
-    }
-
-    fn changes(&self) -> Option<Changes<'_>> {
-        let python = self.installation.existing()?;
-        let now = Inventory::of(self.after.unwrap_or(python));
-        Some(Changes {
-            installation: self.installation,
-            python,
-            removed: self.before.beyond(&now),
-            added: now.beyond(&self.before),
-        })
-    }
-
-    fn torch(&self) -> String {
-        let torch = self.after.and_then(|python| python.package("torch"));
-        torch.map_or_else(|| "no torch".to_owned(), installed::describe)
+        self.with_way_back(finding)
     }
 
     /// A half-filled venv would be taken for the project's own. conda's is found again by its name.
@@ -119,7 +83,7 @@ impl Aftermath<'_> {
             && plan.recipe.index.is_some()
             && **mirror == Mirror::default()
         {
-            let names = Mirror::known().into_iter().skip(1).map(|known| known.name);
+            let names = Mirror::known().iter().skip(1).map(|known| &known.name);
             return finding.with_advice(format!(
                 "If PyTorch's index is slow or out of reach, add `--mirror` with a URL, or with {}.",
                 list(names, "or")
@@ -127,19 +91,13 @@ impl Aftermath<'_> {
         }
         finding
     }
-}
 
-impl Changes<'_> {
-    fn is_empty(&self) -> bool {
-        self.removed.is_empty() && self.added.is_empty()
-    }
-
-    fn listed(&self, mut finding: Finding) -> Finding {
-        let (broken, whole): (Vec<_>, Vec<_>) =
-            self.added.iter().partition(|one| one.is_half_written());
-        let removed = self.removed.iter().collect();
+    /// Lists the changes too.
+    fn with_way_back(&self, mut finding: Finding) -> Finding {
+        let Difference { removed, added } = &self.changes;
+        let (broken, whole) = added.iter().partition(|one| one.is_half_written());
         for (title, records) in [
-            ("Removed", removed),
+            ("Removed", Vec::from_iter(removed)),
             ("Added", whole),
             ("Half written", broken),
         ] {
@@ -147,31 +105,18 @@ impl Changes<'_> {
                 finding = finding.with_evidence(format!("{title}: {}", list(records, "and")));
             }
         }
-        finding
-    }
-
-    /// Both pip and uv would take a half-written package for installed.
-    fn rewriting(&self) -> Vec<Step> {
-        self.wheel_installs(self.added.iter().filter(|one| one.is_half_written()))
-    }
-
-    fn with_way_back(&self, mut finding: Finding) -> Finding {
         let steps = self.way_back();
         if !steps.is_empty() {
             finding = finding.with_commands("To go back:", steps);
         }
-        let direct: Vec<_> = self
-            .removed
-            .iter()
-            .filter(|one| one.source == Source::Direct)
-            .collect();
+        let direct = Vec::from_iter(removed.iter().filter(|one| one.source == Source::Direct));
         if !direct.is_empty() {
             finding = finding.with_advice(format!(
                 "To go back, install {} again from the file or repository that you had it from.",
                 list(direct, "and")
             ));
         }
-        if self.installation.mirror.has_credentials() && !self.is_empty() {
+        if self.installation.mirror.has_credentials() && !self.changes.is_empty() {
             finding =
                 finding.with_advice("Add the mirror's credentials to its URL in these commands.");
         }
@@ -179,46 +124,30 @@ impl Changes<'_> {
     }
 
     fn way_back(&self) -> Vec<Step> {
-        let is_replacement = |added: &Record| {
-            let mut removed = self.removed.iter();
-            removed.any(|old| old.name == added.name && old.is_conda() == added.is_conda())
-        };
-        let newcomers = self.added.iter().filter(|added| !is_replacement(added));
-        let (of_conda, wheels): (Vec<_>, Vec<_>) = newcomers.partition(|one| one.is_conda());
-        let names = |records: Vec<&Record>| {
-            Some(Vec::from_iter(records.iter().map(|one| one.name.clone())))
-                .filter(|names| !names.is_empty())
-        };
-        let specs = self.removed.iter().filter_map(|old| match &old.source {
+        let removed = &self.changes.removed;
+        let specs = removed.iter().filter_map(|old| match &old.source {
             Source::Conda { build } => Some(format!("{}={}={build}", old.name, old.version)),
             _ => None,
         });
         let install = CondaInstall {
-            channels: self.channels().collect(),
+            channels: self.installation.existing().map_or_else(Vec::new, channels),
             specs: specs.collect(),
             ..CondaInstall::default()
         };
         let actions = [
-            names(wheels).map(Action::Uninstall),
-            names(of_conda).map(|names| Action::CondaRemove {
-                names,
-                only_selectors: false,
-            }),
+            self.changes.newcomers(false).map(Action::Uninstall),
+            self.changes
+                .newcomers(true)
+                .map(|names| Action::CondaRemove {
+                    names,
+                    only_selectors: false,
+                }),
             (!install.specs.is_empty()).then_some(Action::Conda(install)),
         ];
-        let mut steps: Vec<Step> = actions
-            .into_iter()
-            .flatten()
-            .map(|action| self.installation.plan.site.step(action))
-            .collect();
-        steps.extend(
-            self.wheel_installs(
-                self.removed
-                    .iter()
-                    .filter(|old| old.source == Source::Index),
-            ),
-        );
-        steps
+        let site = &self.installation.plan.site;
+        let steps = actions.into_iter().flatten().map(|it| site.step(it));
+        let wheels = removed.iter().filter(|old| old.source == Source::Index);
+        steps.chain(self.wheel_installs(wheels)).collect()
     }
 
     /// One command for each index that the versions' `+` parts point to.
@@ -232,7 +161,7 @@ impl Changes<'_> {
         let install = |(variant, records): (Option<&str>, Vec<&Record>)| {
             // pip refuses to uninstall a package whose list of files is missing.
             let has_no_list = |record: &Record| {
-                let mut added = self.added.iter();
+                let mut added = self.changes.added.iter();
                 added.any(|now| now.name == record.name && now.lacks_file_list())
             };
             let site = &self.installation.plan.site;
@@ -242,41 +171,28 @@ impl Changes<'_> {
             } else {
                 WheelSource::ExtraIndex
             };
+            let names = records.iter().map(|one| one.name.clone());
             site.step(Action::Install(Install {
-                requirements: records
-                    .iter()
-                    .map(|one| format!("{}=={}", one.name, one.version))
-                    .collect(),
+                requirements: records.iter().map(|one| one.pin()).collect(),
                 arguments: Vec::from_iter(is_unlisted.then(|| "--ignore-installed".to_owned())),
                 sources: Vec::from_iter(variant.map(|variant| source(mirror.url(variant)))),
                 without_dependencies: true,
-                reinstall: records
-                    .iter()
-                    .filter(|_| !is_unlisted)
-                    .map(|one| one.name.clone())
-                    .collect(),
+                reinstall: names.filter(|_| !is_unlisted).collect(),
                 ..Install::default()
             }))
         };
         by_variant.into_iter().map(install).collect()
     }
+}
 
-    /// Those that the environment's GPU packages had come from, torch's first.
-    fn channels(&self) -> impl Iterator<Item = String> {
-        let mut channels = Vec::new();
-        for package in self
-            .python
-            .package("torch")
-            .into_iter()
-            .chain(&self.python.packages)
-        {
-            match &package.conda {
-                Some(conda) if !channels.contains(&conda.channel) => {
-                    channels.push(conda.channel.clone())
-                }
-                _ => {}
-            }
+/// Those that the environment's GPU packages had come from, torch's first.
+fn channels(python: &PythonEnv) -> Vec<String> {
+    let packages = python.package("torch").into_iter().chain(&python.packages);
+    let mut channels = Vec::new();
+    for conda in packages.filter_map(|package| package.conda.as_ref()) {
+        if !channels.contains(&conda.channel) {
+            channels.push(conda.channel.clone());
         }
-        channels.into_iter()
     }
+    channels
 }

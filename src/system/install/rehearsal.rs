@@ -3,7 +3,7 @@
 //! pip, uv and conda each finish their downloads before they remove anything, so a plan of one
 //! step needs none of this. A plan of several could lose the network between them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
@@ -13,6 +13,8 @@ use crate::base::text::package_key;
 use crate::machine::Installer;
 use crate::plan::{Action, WheelSource};
 use crate::report::{Effect, Plan, Step};
+use crate::system::probe::python::paths::{name, text};
+use crate::system::probe::system::entries;
 
 pub(super) struct Rehearsal {
     /// Where pip keeps the wheels, or where uv installs them for the sake of filling its cache.
@@ -52,8 +54,9 @@ impl Rehearsal {
             runner.run(&rehearsal.download(step))?;
         }
         // Building a source package would need the index again.
-        let files = rehearsal.files();
-        let only_wheels = !files.is_empty() && files.iter().all(|file| file.ends_with(".whl"));
+        let files = entries(rehearsal.folder.path());
+        let only_wheels =
+            !files.is_empty() && files.iter().all(|file| name(file).ends_with(".whl"));
         Ok(only_wheels.then_some(rehearsal))
     }
 
@@ -63,7 +66,10 @@ impl Rehearsal {
         is_pips.then(|| {
             step.changed(|action| {
                 if let Action::Install(install) = action {
-                    install.sources = vec![WheelSource::NoIndex, WheelSource::Links(self.path())];
+                    install.sources = vec![
+                        WheelSource::NoIndex,
+                        WheelSource::Links(text(self.folder.path())),
+                    ];
                 }
             })
         })
@@ -73,12 +79,10 @@ impl Rehearsal {
     fn download(&self, step: &Step) -> Step {
         step.changed(|action| match action {
             Action::Install(install) => {
-                install.download_to = Some(self.path());
-                for requirement in &mut install.requirements {
-                    if let Some(file) = self
-                        .downloaded(requirement)
-                        .filter(|_| step.installer() == Some(Installer::Pip))
-                    {
+                install.download_to = Some(text(self.folder.path()));
+                let is_pips = step.installer() == Some(Installer::Pip);
+                for requirement in install.requirements.iter_mut().filter(|_| is_pips) {
+                    if let Some(file) = self.downloaded(requirement) {
                         *requirement = file;
                     }
                 }
@@ -91,31 +95,12 @@ impl Rehearsal {
     /// The wheel that an earlier step fetched for a pin. Asking an index again could give another
     /// build, with other dependencies.
     fn downloaded(&self, requirement: &str) -> Option<String> {
-        let (name, _) = requirement.split_once("==")?;
-        let is_its = |file: &String| {
-            file.split('-')
-                .next()
-                .is_some_and(|own| package_key(own) == name)
+        let (package, _) = requirement.split_once("==")?;
+        let is_its = |file: &&PathBuf| {
+            let own = name(file).split('-').next();
+            own.is_some_and(|own| package_key(own) == package)
         };
-        let file = self.files().into_iter().find(is_its)?;
-        Some(self.folder.path().join(file).to_string_lossy().into_owned())
-    }
-
-    fn files(&self) -> Vec<String> {
-        let entries = self
-            .folder
-            .path()
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten();
-        entries
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .collect()
-    }
-
-    fn path(&self) -> String {
-        self.folder.path().to_string_lossy().into_owned()
+        Some(text(entries(self.folder.path()).iter().find(is_its)?))
     }
 }
 

@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::Progress;
-use super::inventory::{Inventory, Record, Source};
+use super::inventory::{Difference, Inventory, Record, Source};
 use super::lock::Lock;
 use super::runner::{Runner, Stop};
 use crate::base::error::Result;
-use crate::machine::Installer;
-use crate::machine::PythonEnv;
+use crate::machine::{Installer, PythonEnv};
 use crate::matrix::Mirror;
 use crate::plan::{Action, Effect, Install, Site};
 use crate::report::{Advice, Finding, Severity, Step};
@@ -135,14 +134,10 @@ impl<'a> Repairs<'a> {
         before.or_insert_with(|| Inventory::of(self.python));
         let mut runner = Runner::new(self.mirror, tell);
         runner.protect(self.python);
-        match repair.steps.iter().try_for_each(|step| runner.run(step)) {
+        match runner.run_all(&repair.steps) {
             Ok(()) if !runner.was_interrupted() => RepairResult::Done,
             Ok(()) | Err(Stop::Interrupted) => RepairResult::Interrupted,
-            Err(Stop::Failed(why)) => match self
-                .way_back(repair)
-                .iter()
-                .try_for_each(|step| runner.run(step))
-            {
+            Err(Stop::Failed(why)) => match runner.run_all(&self.way_back(repair)) {
                 Err(Stop::Interrupted) => RepairResult::Interrupted,
                 _ => RepairResult::Failed(why),
             },
@@ -154,23 +149,17 @@ impl<'a> Repairs<'a> {
         let Some(before) = self.before.get(&repair.subject) else {
             return Vec::new();
         };
-        let now = Inventory::of(self.python);
-        let (removed, added) = (before.beyond(&now), now.beyond(before));
+        let changes = Inventory::of(self.python).since(before);
         let is_on_pypi = |one: &&Record| one.source == Source::Index && !one.version.contains('+');
-        let pins = removed
-            .iter()
-            .filter(is_on_pypi)
-            .map(|one| format!("{}=={}", one.name, one.version));
-        let is_new =
-            |one: &&Record| !one.is_conda() && removed.iter().all(|old| old.name != one.name);
-        let newcomers = added.iter().filter(is_new).map(|one| one.name.clone());
+        let pins = changes.removed.iter().filter(is_on_pypi).map(Record::pin);
+        let requirements: Vec<String> = pins.collect();
         let uses_uv = repair
             .steps
             .iter()
             .any(|step| step.installer() == Some(Installer::Uv));
-        let (newcomers, requirements): (Vec<_>, Vec<_>) = (newcomers.collect(), pins.collect());
+
         let actions = [
-            (!newcomers.is_empty()).then_some(Action::Uninstall(newcomers)),
+            changes.newcomers(false).map(Action::Uninstall),
             (!requirements.is_empty()).then(|| {
                 Action::Install(Install {
                     requirements,
@@ -189,16 +178,12 @@ impl<'a> Repairs<'a> {
 
     /// Each package whose version the repairs have changed, as `numpy 1.26.4 (was 2.1.0)`.
     pub(crate) fn changes(&self) -> Vec<String> {
-        let now = Inventory::of(self.python);
-        let removed = self.at_start.beyond(&now);
+        let Difference { removed, added } = Inventory::of(self.python).since(&self.at_start);
         let change = |new: &Record| match removed.iter().find(|old| old.name == new.name) {
             Some(old) if old.version == new.version => None,
             Some(old) => Some(format!("{new} (was {})", old.version)),
             None => Some(new.to_string()),
         };
-        now.beyond(&self.at_start)
-            .iter()
-            .filter_map(change)
-            .collect()
+        added.iter().filter_map(change).collect()
     }
 }

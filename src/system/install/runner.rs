@@ -55,6 +55,10 @@ impl<'a> Runner<'a> {
         self.finishing || self.pressed.load(Ordering::SeqCst)
     }
 
+    pub(super) fn run_all(&mut self, steps: &[Step]) -> Result<(), Stop> {
+        steps.iter().try_for_each(|step| self.run(step))
+    }
+
     pub(super) fn run(&mut self, step: &Step) -> Result<(), Stop> {
         if self.must_stop() {
             return Err(Stop::Interrupted);

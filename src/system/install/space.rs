@@ -73,11 +73,9 @@ impl Demand<'_> {
                 let cache = cache.or_else(|| Some(dirs::cache_dir()?.join("uv")));
                 // Within one disk uv links from its cache, and needs the room only once.
                 let apart = cache.filter(|cache| !same_disk(cache, self.environment));
-                let cache = apart.map(|cache| need(cache, unpacked, "UV_CACHE_DIR"));
-                [in_environment(unpacked)]
-                    .into_iter()
-                    .chain(cache)
-                    .collect()
+                let mut needs = vec![in_environment(unpacked)];
+                needs.extend(apart.map(|cache| need(cache, unpacked, "UV_CACHE_DIR")));
+                needs
             }
             // conda keeps the archives, usually beside its environments.
             _ => vec![in_environment(unpacked + packed)],

@@ -1,12 +1,11 @@
 //! What happens when a running Python opens one more binary.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::machine::loading::Undefined;
 
-/// Libraries by their lower-case names, that a package may load by path before it opens a binary.
-pub(crate) type Spares = HashMap<String, PathBuf>;
+/// Finds, by its lower-case name, a library that a package may load by path before it opens a binary.
+pub(crate) type Spares<'a> = &'a dyn Fn(&str) -> Option<PathBuf>;
 
 #[derive(Debug, Default)]
 pub(crate) struct Attempt {
@@ -24,7 +23,7 @@ pub(crate) trait Session {
     /// The libraries that it holds.
     fn loaded(&self) -> Vec<PathBuf>;
     /// Leaves the process as it was. None for a file that is no binary of this system.
-    fn attempt(&mut self, binary: &Path, spares: &Spares) -> Option<Attempt>;
+    fn attempt(&mut self, binary: &Path, spares: Spares<'_>) -> Option<Attempt>;
     /// Whether the loader's usual places have this library.
     fn finds(&self, name: &str) -> bool;
 }

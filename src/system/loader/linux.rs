@@ -227,13 +227,13 @@ impl<'a> Process<'a> {
 
     /// Breadth first, so a library that torch needs itself is settled before NVIDIA's ask for it.
     fn add_with_needs(&mut self, object: Object) {
-        for (file, needed_by) in self.add_with_spares(object, &Spares::new()) {
+        for (file, needed_by) in self.add_with_spares(object, &|_| None) {
             self.note_missing(file, &needed_by);
         }
     }
 
     /// Gives each library that is not found, with the one that needs it.
-    fn add_with_spares(&mut self, object: Object, spares: &Spares) -> Vec<(String, String)> {
+    fn add_with_spares(&mut self, object: Object, spares: Spares<'_>) -> Vec<(String, String)> {
         let mut unfound = Vec::new();
         let mut next = self.objects.len();
         self.objects.push(object);
@@ -244,8 +244,8 @@ impl<'a> Process<'a> {
                     continue;
                 }
                 let spare = || {
-                    let path = spares.get(&name.to_ascii_lowercase())?;
-                    self.object_at(&name, path.clone(), Route::Own, Some(next))
+                    let path = spares(&name.to_ascii_lowercase())?;
+                    self.object_at(&name, path, Route::Own, Some(next))
                 };
                 match self.search(&name, Some(next)).or_else(spare) {
                     Some(found) => self.objects.push(found),
@@ -350,7 +350,7 @@ impl Session for Process<'_> {
         self.objects.iter().map(|it| it.path.clone()).collect()
     }
 
-    fn attempt(&mut self, binary: &Path, spares: &Spares) -> Option<Attempt> {
+    fn attempt(&mut self, binary: &Path, spares: Spares<'_>) -> Option<Attempt> {
         let first = self.objects.len();
         let object = self.object_at(&file_name(binary), binary.to_owned(), Route::Own, None)?;
         let unfound = self.add_with_spares(object, spares);

@@ -7,18 +7,21 @@ mod preloads;
 mod symbols;
 mod windows;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use crate::binary::elf::{Dynamic, Symbols, VersionedImport};
+use crate::binary::elf::{Dynamic, VersionedImport};
 
-pub(crate) use extension::{Attempt, Session, Spares};
+pub(crate) use extension::{Attempt, Session};
 pub(crate) use linux::LinuxImport;
 pub(crate) use windows::WindowsImport;
 
 /// What the loader may ask of the disk.
 pub(crate) trait Files {
     fn elf(&self, path: &Path) -> Option<Dynamic>;
-    fn symbols(&self, path: &Path, wanted: &dyn Fn(&[u8]) -> bool) -> Symbols;
+    fn imports(&self, path: &Path, wanted: &dyn Fn(&[u8]) -> bool) -> Vec<String>;
+    fn exports(&self, path: &Path) -> Rc<HashSet<String>>;
     fn versioned_imports(&self, path: &Path, from: &dyn Fn(&str) -> bool) -> Vec<VersionedImport>;
     fn needed_versions(&self, path: &Path) -> Vec<VersionedImport>;
     fn defined_versions(&self, path: &Path) -> Vec<String>;

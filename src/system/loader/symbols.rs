@@ -11,16 +11,9 @@ use crate::machine::loading::{Undefined, component, stem};
 /// The first symbol that is lacking, for each pair of libraries. The objects before `first` only
 /// provide symbols.
 pub(super) fn undefined(files: &dyn Files, objects: &[Object], first: usize) -> Vec<Undefined> {
-    let exports: Vec<OnceCell<HashSet<String>>> = vec![OnceCell::new(); objects.len()];
-    let exports_of = |index: usize| {
-        exports[index].get_or_init(|| {
-            files
-                .symbols(&objects[index].path, &|_| true)
-                .exports
-                .into_iter()
-                .collect()
-        })
-    };
+    let exports = vec![OnceCell::new(); objects.len()];
+    let exports_of =
+        |index: usize| exports[index].get_or_init(|| files.exports(&objects[index].path));
     let mut undefined = Vec::new();
     for object in objects.iter().skip(first) {
         let mut lacking = HashSet::new();
@@ -81,9 +74,7 @@ fn cuda_imports(files: &dyn Files, object: &Object) -> Vec<VersionedImport> {
             .find(|(stem, _)| starts_with(stem))
             .map(|(_, library)| *library)
     };
-    let named = files
-        .symbols(&object.path, &|symbol| library_of(symbol).is_some())
-        .imports;
+    let named = files.imports(&object.path, &|symbol| library_of(symbol).is_some());
     imports.extend(named.into_iter().filter_map(|name| {
         let library = library_of(name.as_bytes())?.clone();
         Some(VersionedImport { name, library })

@@ -116,7 +116,7 @@ impl Session for Process<'_> {
         own.map(|(path, _)| path.clone()).collect()
     }
 
-    fn attempt(&mut self, binary: &Path, spares: &Spares) -> Option<Attempt> {
+    fn attempt(&mut self, binary: &Path, spares: Spares<'_>) -> Option<Attempt> {
         let mut attempt = Attempt::default();
         let mut waiting = self.files.dll_imports(binary)?;
         let mut seen = HashSet::new();
@@ -129,10 +129,10 @@ impl Session for Process<'_> {
             if is_given || !seen.insert(name.clone()) || self.finds(&name) {
                 continue;
             }
-            match spares.get(&name) {
+            match spares(&name) {
                 Some(path) => {
-                    waiting.extend(self.files.dll_imports(path).unwrap_or_default());
-                    attempt.loaded.push(path.clone());
+                    waiting.extend(self.files.dll_imports(&path).unwrap_or_default());
+                    attempt.loaded.push(path);
                 }
                 None if self.knows_system
                     || component(&name).is_some()

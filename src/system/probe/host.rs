@@ -35,19 +35,20 @@ const SCHEDULERS: [(&str, &str, &str); 4] = [
 const SECURE_BOOT: &str =
     "/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c";
 
+pub(super) const ARCH: Arch = match std::env::consts::ARCH.as_bytes() {
+    b"x86_64" => Arch::X86_64,
+    b"aarch64" => Arch::Aarch64,
+    _ => Arch::Other,
+};
+
 pub(super) fn read(system: &System) -> Host {
-    let arch = match std::env::consts::ARCH {
-        "x86_64" => Arch::X86_64,
-        "aarch64" => Arch::Aarch64,
-        _ => Arch::Other,
-    };
     let recorded = |name: &str| {
         let value = system.var_os(name)?.to_string_lossy();
         Some((name.to_owned(), value.into_owned()))
     };
     let mut host = Host {
         os: Fact::found(system.os, "this program"),
-        arch: Fact::found(arch, "this program"),
+        arch: Fact::found(ARCH, "this program"),
         glibc: Fact::absent(["a system that is not Linux"]),
         variables: VARIABLES.into_iter().filter_map(recorded).collect(),
         identity: identity(system),
@@ -158,12 +159,9 @@ fn identity(system: &System) -> Identity {
         set.map(str::to_owned).collect()
     };
     let mut homes = values(&["HOME", "USERPROFILE"]);
-    homes.extend(
-        system
-            .home
-            .iter()
-            .flat_map(|home| [text(home), text(&real(home))]),
-    );
+    if let Some(home) = &system.home {
+        homes.extend([text(home), text(&real(home))]);
+    }
     let mut users = values(&["USER", "LOGNAME", "USERNAME", "SUDO_USER"]);
     users.extend(account_name(system));
     let mut hosts = values(&["HOSTNAME", "COMPUTERNAME", "SLURMD_NODENAME"]);
@@ -180,11 +178,9 @@ fn identity(system: &System) -> Identity {
 
 /// A job or a service often has no `USER`.
 fn account_name(system: &System) -> Option<String> {
-    let status = system.read("/proc/self/status")?;
-    let ids = status.lines().find_map(|line| line.strip_prefix("Uid:"))?;
-    let id = ids.split_whitespace().next()?;
+    let id = super::means::user_id(system)?.to_string();
     let accounts = system.read("/etc/passwd")?;
     let mut lines = accounts.lines();
-    let account = lines.find(|line| line.split(':').nth(2) == Some(id))?;
+    let account = lines.find(|line| line.split(':').nth(2) == Some(&id))?;
     account.split(':').next().map(str::to_owned)
 }

@@ -1,9 +1,7 @@
 //! The programs, rights and memory with which an environment could be set up here.
 
-use std::path::Path;
-
 use super::System;
-use super::python::paths::real;
+use super::python::paths::{real, shell_function};
 use crate::base::platform::Os;
 use crate::base::version::PythonVersion;
 use crate::machine::Means;
@@ -21,12 +19,6 @@ const PROGRAMS: [&str; 8] = [
 const PYTHON_MINORS: std::ops::RangeInclusive<u8> = 6..=20;
 
 pub(super) fn read(system: &System) -> Means {
-    let is_function = |name: &str| {
-        let mut named = ["CONDA_EXE", "MAMBA_EXE"]
-            .into_iter()
-            .filter_map(|variable| system.var(variable));
-        named.any(|path| Path::new(path).file_stem().is_some_and(|stem| stem == name))
-    };
     // Under WSL2, Windows' folders are on PATH, and are slow to search.
     let folders = system.folders_in("PATH");
     let folders = || folders.iter().filter(|folder| !folder.starts_with("/mnt"));
@@ -38,11 +30,9 @@ pub(super) fn read(system: &System) -> Means {
     };
     let found = PROGRAMS
         .into_iter()
-        .filter(|name| is_function(name) || find(name).is_some());
+        .filter(|name| shell_function(system, name).is_some() || find(name).is_some());
     let mut means = Means {
-        is_root: system
-            .read("/proc/self/status")
-            .is_some_and(|status| field(&status, "Uid:") == Some(0)),
+        is_root: user_id(system) == Some(0),
         programs: found.map(String::from).collect(),
         processors: std::thread::available_parallelism()
             .ok()
@@ -70,6 +60,10 @@ pub(super) fn read(system: &System) -> Means {
         means.programs.push(name);
     }
     means
+}
+
+pub(super) fn user_id(system: &System) -> Option<u64> {
+    field(&system.read("/proc/self/status")?, "Uid:")
 }
 
 /// The first number after `name` in one of the kernel's tables.

@@ -210,7 +210,8 @@ pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
         .into_iter()
         .flatten();
     let mut paths: Vec<PathBuf> = listing.flatten().map(|entry| entry.path()).collect();
-    paths.sort();
+    // Comparing paths part by part gives the same order here, slowly.
+    paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     paths
 }
 

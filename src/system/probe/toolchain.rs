@@ -105,10 +105,8 @@ fn version_in_files(root: &Path) -> Option<CudaVersion> {
         let json: serde_json::Value = read("version.json")?.parse().ok()?;
         json["cuda"]["version"].as_str()?.parse().ok()
     };
-    let in_header = || {
-        let number = written::defined(&read("include/cuda.h")?, "CUDA_VERSION")?;
-        CudaVersion::from_api(number.try_into().ok()?)
-    };
+    let in_header =
+        || CudaVersion::from_api(written::defined(&read("include/cuda.h")?, "CUDA_VERSION")?);
     let in_name = || {
         name(&real(root))
             .trim_start_matches("cuda-")

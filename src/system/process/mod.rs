@@ -5,13 +5,12 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-use std::fmt;
 use std::io::{self, Read};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fmt, thread};
 
 #[cfg(unix)]
 use unix::Family;

@@ -132,11 +132,7 @@ impl<'a> Client<'a> {
         means_absent: impl Fn(StatusCode) -> bool,
     ) -> Result<Option<Page>> {
         self.retrying(url, || {
-            let response = send(
-                self.http
-                    .get(url.clone())
-                    .header(header::ACCEPT, "text/html, */*;q=0.1"),
-            )?;
+            let response = self.get(url, header::ACCEPT, "text/html, */*;q=0.1")?;
             match response.status() {
                 StatusCode::OK => Ok(Some(Page {
                     url: with_credentials_of(response.url().clone(), url),
@@ -152,17 +148,12 @@ impl<'a> Client<'a> {
     pub(super) fn part(&self, url: &Url, range: Range<u64>) -> Result<Part> {
         let wanted = format!("bytes={}-{}", range.start, range.end.saturating_sub(1));
         self.retrying(url, || {
-            let response = send(self.http.get(url.clone()).header(header::RANGE, &wanted))?;
+            let response = self.get(url, header::RANGE, &wanted)?;
             match response.status() {
                 StatusCode::PARTIAL_CONTENT => self.partial_body(response, &range),
-                StatusCode::OK
-                    if response
-                        .content_length()
-                        .is_some_and(|length| length > LARGEST_WHOLE_FILE) =>
-                {
-                    Err(Failure::Lasting(
-                        "the server does not answer range requests; try another mirror".into(),
-                    ))
+                StatusCode::OK if response.content_length() > Some(LARGEST_WHOLE_FILE) => {
+                    let why = "the server does not answer range requests; try another mirror";
+                    Err(Failure::Lasting(why.into()))
                 }
                 StatusCode::OK => {
                     let bytes = self.body(response, LARGEST_WHOLE_FILE)?;
@@ -206,10 +197,7 @@ impl<'a> Client<'a> {
                 "the reply is larger than its limit of {limit} bytes"
             ))
         };
-        if response
-            .content_length()
-            .is_some_and(|length| length > limit)
-        {
+        if response.content_length() > Some(limit) {
             return Err(too_large());
         }
         let started = Instant::now();
@@ -260,19 +248,22 @@ impl<'a> Client<'a> {
             std::thread::sleep(FIRST_PAUSE * spent * spent);
         }
     }
-}
 
-fn send(request: reqwest::blocking::RequestBuilder) -> Attempt<Response> {
-    request.send().map_err(|cause| match cause.without_url() {
-        cause if cause.is_timeout() => Failure::Slow,
-        cause if cause.is_redirect() || cause.is_builder() => Failure::Lasting(root_cause(&cause)),
-        cause => match root_cause(&cause) {
-            why if why.contains("certificate") => Failure::Lasting(format!(
-                "{why}; this system must trust its issuer (on Linux, SSL_CERT_FILE can name it)"
-            )),
-            why => Failure::Passing(why),
-        },
-    })
+    fn get(&self, url: &Url, header: header::HeaderName, value: &str) -> Attempt<Response> {
+        let request = self.http.get(url.clone()).header(header, value);
+        request.send().map_err(|cause| match cause.without_url() {
+            cause if cause.is_timeout() => Failure::Slow,
+            cause if cause.is_redirect() || cause.is_builder() => {
+                Failure::Lasting(root_cause(&cause))
+            }
+            cause => match root_cause(&cause) {
+                why if why.contains("certificate") => Failure::Lasting(format!(
+                    "{why}; this system must trust its issuer (on Linux, SSL_CERT_FILE can name it)"
+                )),
+                why => Failure::Passing(why),
+            },
+        })
+    }
 }
 
 fn refusal(status: StatusCode) -> Failure {

@@ -18,7 +18,7 @@ const MOST_FAILED_LISTINGS: usize = 3;
 
 /// The wheels in one variant's folder, or on PyPI.
 #[derive(Default)]
-pub(super) struct Shelf {
+pub(super) struct VariantWheels {
     /// Empty for PyPI.
     pub variant: String,
     pub wheels: Vec<WheelFile>,
@@ -26,7 +26,7 @@ pub(super) struct Shelf {
     pub partial: bool,
 }
 
-impl Shelf {
+impl VariantWheels {
     /// Adds the wheels on a page, and says whether there was one.
     fn stock(&mut self, client: &Client, url: &Url) -> Result<bool> {
         let Some(page) = client.page(url, PAGE_LIMIT_MIB)? else {
@@ -36,12 +36,9 @@ impl Shelf {
         let is_ours = |wheel: &WheelFile| {
             wheel.package == TORCH || COMPANIONS.contains(&wheel.package.as_str())
         };
-        self.wheels.extend(
-            listing::links(&page)
-                .into_iter()
-                .filter_map(WheelFile::at)
-                .filter(is_ours),
-        );
+        let links = listing::links(&page).into_iter();
+        self.wheels
+            .extend(links.filter_map(WheelFile::at).filter(is_ours));
         Ok(true)
     }
 
@@ -66,7 +63,7 @@ pub(super) fn read(
     client: &Client,
     mirror: &Mirror,
     matrix: &Matrix,
-) -> Result<(Vec<Shelf>, Vec<Error>)> {
+) -> Result<(Vec<VariantWheels>, Vec<Error>)> {
     let root = http::parse_url(
         &mirror
             .url_with_credentials("")
@@ -80,9 +77,9 @@ pub(super) fn read(
             break;
         }
         let folder = subfolder(&root, &variant);
-        let mut shelf = Shelf {
+        let mut shelf = VariantWheels {
             variant,
-            ..Shelf::default()
+            ..VariantWheels::default()
         };
         let stocked = if mirror.is_flat() {
             shelf.stock(client, &folder).map(drop)
@@ -109,9 +106,9 @@ pub(super) fn read(
     Ok((shelves, failures))
 }
 
-pub(super) fn read_pypi(client: &Client, url: &Url) -> Result<Shelf> {
+pub(super) fn read_pypi(client: &Client, url: &Url) -> Result<VariantWheels> {
     (client.progress)(&format!("Reading the listings of {}", http::shown(url)));
-    let mut shelf = Shelf::default();
+    let mut shelf = VariantWheels::default();
     shelf.stock_packages(client, url)?;
     if shelf.newest_torch().is_none() {
         return Err(
@@ -127,11 +124,8 @@ pub(super) fn read_pypi(client: &Client, url: &Url) -> Result<Shelf> {
 fn variants(client: &Client, root: &Url, matrix: &Matrix) -> Result<Vec<String>> {
     let mut listed = BTreeSet::new();
     for url in [root.clone(), subfolder(root, TORCH)] {
-        for link in client
-            .optional_page(&url, PAGE_LIMIT_MIB)?
-            .iter()
-            .flat_map(listing::links)
-        {
+        let page = client.optional_page(&url, PAGE_LIMIT_MIB)?;
+        for link in page.iter().flat_map(listing::links) {
             listed.extend(link.path().split('/').filter_map(CudaVersion::from_variant));
         }
     }

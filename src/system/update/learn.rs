@@ -3,7 +3,7 @@
 mod companions;
 
 use super::http::Client;
-use super::index::Shelf;
+use super::index::VariantWheels;
 use super::offer::Offer;
 use super::wheel::Contents;
 use crate::base::error::{Error, Result};
@@ -47,15 +47,14 @@ impl<'a> Learner<'a> {
     }
 
     /// torch comes first, since a new companion is paired with the releases that are known.
-    pub(super) fn learn_from_index(&mut self, shelves: &[Shelf]) {
+    pub(super) fn learn_from_index(&mut self, shelves: &[VariantWheels]) {
         for package in [TORCH].into_iter().chain(COMPANIONS) {
             for shelf in shelves.iter().rev() {
                 let Some(variant) = Variant::from_label(&shelf.variant) else {
                     continue;
                 };
-                self.learn_each(shelf, package, |learner, offer| match package {
-                    TORCH => learner.index_torch(offer, variant),
-                    _ => learner.index_companion(offer, variant),
+                self.learn_each(shelf, package, |learner, offer| {
+                    learner.index_build(offer, variant)
                 });
                 if package != TORCH {
                     self.learn_absences(shelf, variant, package);
@@ -64,7 +63,7 @@ impl<'a> Learner<'a> {
         }
     }
 
-    pub(super) fn learn_from_pypi(&mut self, shelf: &Shelf) {
+    pub(super) fn learn_from_pypi(&mut self, shelf: &VariantWheels) {
         for package in [TORCH].into_iter().chain(COMPANIONS) {
             self.learn_each(shelf, package, Self::pypi_build);
         }
@@ -72,7 +71,7 @@ impl<'a> Learner<'a> {
 
     fn learn_each(
         &mut self,
-        shelf: &Shelf,
+        shelf: &VariantWheels,
         package: &str,
         learn: impl Fn(&mut Self, &Offer) -> Result<Option<Record>>,
     ) {
@@ -83,28 +82,24 @@ impl<'a> Learner<'a> {
             if self.client.has_given_up() || self.wheels_read > MOST_WHEELS {
                 return;
             }
-            if self
-                .matrix
-                .release(package, &offer.wheel.version)
-                .is_some_and(|release| release.yanked)
-            {
+            let release = self.matrix.release(package, &offer.wheel.version);
+            if release.is_some_and(|release| release.yanked) {
                 continue;
             }
-            let learned = learn(self, offer).and_then(|record| {
-                record
-                    .iter()
-                    .try_for_each(Record::validate)
-                    .map(|()| record)
-            });
-            match learned {
+            let valid = |record: Option<Record>| record.map(Record::validated).transpose();
+            match learn(self, offer).and_then(valid) {
                 Ok(record) => self.records.extend(record),
-                Err(error) => self.failures.push(error.at(name(offer))),
+                Err(error) => self.failures.push(error.at(offer)),
             }
         }
     }
 
-    fn index_torch(&mut self, offer: &Offer, variant: Variant) -> Result<Option<Record>> {
-        let known = self.known(offer, variant);
+    fn index_build(&mut self, offer: &Offer, variant: Variant) -> Result<Option<Record>> {
+        let known = self.known(offer).find(|build| build.variant == variant);
+        if offer.wheel.package != TORCH {
+            let listed = self.listed(offer, variant, known);
+            return listed.map_or(Ok(None), |record| self.paired(record, offer, None));
+        }
         if known.is_some_and(|build| {
             build.known_to_exist && (build.cuda.is_none() || build.code.is_some())
         }) {
@@ -115,10 +110,8 @@ impl<'a> Learner<'a> {
             Some(own) if own == variant => {}
             _ if offer.is_bare() => return Ok(None),
             own => {
-                return Err(Error::new(format!(
-                    "it is really a {} build",
-                    own.unwrap_or(Variant::Plain)
-                )));
+                let own = own.unwrap_or(Variant::Plain);
+                return Err(Error::new(format!("it is really a {own} build")));
             }
         }
         Ok(Some(Record {
@@ -130,11 +123,9 @@ impl<'a> Learner<'a> {
 
     /// PyPI's file names do not say the variant, so each platform's wheel is read.
     fn pypi_build(&mut self, offer: &Offer) -> Result<Option<Record>> {
-        let (package, version) = (offer.wheel.package.as_str(), &offer.wheel.version);
-        let builds = self.matrix.builds(package).iter();
-        let mut on_pypi =
-            builds.filter(|build| build.version == *version && !build.pypi_pythons.is_empty());
-        if !self.rechecks(offer) && on_pypi.any(|build| build.platform == offer.platform.platform())
+        if self
+            .known(offer)
+            .any(|build| !build.pypi_pythons.is_empty())
         {
             return Ok(None);
         }
@@ -142,7 +133,7 @@ impl<'a> Learner<'a> {
         let Some(variant) = contents.variant else {
             return Ok(None);
         };
-        if package == TORCH {
+        if offer.wheel.package == TORCH {
             return Ok(Some(Record {
                 pypi_python: Some(self.torch_pythons(offer, &contents)),
                 ..self.torch_record(offer, variant, contents)
@@ -178,21 +169,18 @@ impl<'a> Learner<'a> {
         })
     }
 
-    fn known(&self, offer: &Offer, variant: Variant) -> Option<&'a Build> {
-        let is_it = |build: &&Build| {
-            build.version == offer.wheel.version
-                && build.variant == variant
-                && build.platform == offer.platform.platform()
-        };
-        self.matrix
-            .builds(&offer.wheel.package)
+    /// The matrix's builds of this release and platform, unless it is to be read again.
+    fn known(&self, offer: &Offer) -> impl Iterator<Item = &'a Build> {
+        let (package, version) = (&offer.wheel.package, &offer.wheel.version);
+        let rechecks = package == TORCH && self.recheck == Some(version);
+        let builds = self
+            .matrix
+            .builds(package)
             .iter()
-            .find(is_it)
-            .filter(|_| !self.rechecks(offer))
-    }
-
-    fn rechecks(&self, offer: &Offer) -> bool {
-        offer.wheel.package == TORCH && self.recheck == Some(&offer.wheel.version)
+            .filter(move |_| !rechecks);
+        builds.filter(move |build| {
+            build.version == *version && build.platform == offer.platform.platform()
+        })
     }
 
     fn read(&mut self, offer: &Offer) -> Result<Contents> {
@@ -202,18 +190,13 @@ impl<'a> Learner<'a> {
                 "one update reads at most {MOST_WHEELS} wheels"
             )));
         }
-        (self.client.progress)(&format!("Reading {}", name(offer)));
+        (self.client.progress)(&format!("Reading {offer}"));
         Contents::fetch(self.client, offer.wheel)
     }
 
     fn record(&self, offer: &Offer, variant: Variant) -> Record {
-        Record::new(
-            &offer.wheel.package,
-            &offer.wheel.version,
-            variant,
-            offer.platform,
-            self.today,
-        )
+        let (package, version) = (&offer.wheel.package, &offer.wheel.version);
+        Record::new(package, version, variant, offer.platform, self.today)
     }
 
     fn torch_record(&self, offer: &Offer, variant: Variant, contents: Contents) -> Record {
@@ -230,25 +213,6 @@ impl<'a> Learner<'a> {
     }
 
     fn torch_pythons(&self, offer: &Offer, contents: &Contents) -> Pythons {
-        offer.pythons(self.current_pythons)
-            & contents
-                .requires_python
-                .as_ref()
-                .map_or(Pythons::ANY, Pythons::allowed_by)
+        offer.pythons(self.current_pythons) & Pythons::allowed_by(contents.requires_python.as_ref())
     }
-}
-
-fn name(offer: &Offer) -> String {
-    let suffix = offer
-        .wheel
-        .suffix
-        .as_ref()
-        .map(|suffix| format!("+{suffix}"))
-        .unwrap_or_default();
-    format!(
-        "{} {}{suffix} for {}",
-        offer.wheel.package,
-        offer.wheel.version,
-        offer.platform.platform()
-    )
 }

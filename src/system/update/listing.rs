@@ -6,7 +6,8 @@ use regex::Regex;
 use reqwest::Url;
 
 use super::http::{Page, with_credentials_of};
-use crate::base::version::{GlibcVersion, PackageVersion, PythonVersion};
+use crate::base::url::{PythonTag, WheelName};
+use crate::base::version::{GlibcVersion, PackageVersion};
 use crate::matrix::{PlatformName, is_release};
 
 const LONGEST_LINK: usize = 2048;
@@ -22,14 +23,6 @@ pub(super) struct WheelFile {
     pub platforms: Vec<PlatformName>,
     pub glibc: Option<GlibcVersion>,
     pub url: Url,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum PythonTag {
-    Exactly(PythonVersion),
-    /// `abi3`: this and every later Python that is not free-threaded.
-    From(PythonVersion),
-    Any,
 }
 
 /// The page's links to HTTP addresses, but for those marked as yanked.
@@ -79,27 +72,16 @@ pub(super) fn is_complete(page: &Page) -> bool {
 impl WheelFile {
     /// `None` for anything but a final release's wheel for CPython on a platform of ours.
     pub(super) fn at(url: Url) -> Option<Self> {
-        let name = url
-            .path_segments()?
-            .next_back()?
-            .replace("%2B", "+")
-            .replace("%2b", "+");
-        let parts: Vec<&str> = name.strip_suffix(".whl")?.split('-').collect();
-        let (&[package, version, python, abi, platform]
-        | &[package, version, _, python, abi, platform]) = &parts[..]
-        else {
-            return None;
-        };
-        let (version, suffix) = version
-            .split_once('+')
-            .map_or((version, None), |(version, suffix)| (version, Some(suffix)));
+        let name = WheelName::of(url.path())?;
+        let whole = name.version.to_string();
         Some(Self {
-            package: package.to_ascii_lowercase(),
-            version: version.parse().ok().filter(is_release)?,
-            suffix: suffix.map(String::from),
-            python: python_tag(python, abi)?,
-            platforms: platforms(platform)?,
-            glibc: platform.split('.').filter_map(glibc).min(),
+            python: name.python?,
+            version: Some(name.version.without_local()).filter(is_release)?,
+            suffix: whole.split_once('+').map(|(_, suffix)| suffix.to_owned()),
+            package: name.package,
+
+            platforms: platforms(&name.platform_tag)?,
+            glibc: name.platform_tag.split('.').filter_map(glibc).min(),
             url,
         })
     }
@@ -109,25 +91,6 @@ impl WheelFile {
             .path_segments()
             .is_some_and(|mut segments| segments.any(|segment| segment == folder))
     }
-}
-
-fn python_tag(python: &str, abi: &str) -> Option<PythonTag> {
-    if python.split('.').any(|tag| tag == "py3") {
-        return Some(PythonTag::Any);
-    }
-    let minor = python
-        .strip_prefix("cp3")?
-        .parse()
-        .ok()
-        .filter(|minor| *minor <= 99)?;
-    let version = PythonVersion::new(3, minor);
-    Some(match abi {
-        "abi3" => PythonTag::From(version),
-        _ => PythonTag::Exactly(PythonVersion {
-            free_threaded: abi.ends_with('t'),
-            ..version
-        }),
-    })
 }
 
 fn platforms(tag: &str) -> Option<Vec<PlatformName>> {
@@ -153,6 +116,7 @@ fn glibc(tag: &str) -> Option<GlibcVersion> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::version::PythonVersion;
 
     const PAGE: &str = r#"<!DOCTYPE html><html><body><h1>Links for torch</h1>
         <a href="/whl/cu126/torch-2.7.1%2Bcu126-cp313-cp313t-manylinux_2_28_x86_64.whl#sha256=ab" data-requires-python=">=3.9">x</a><br/>

@@ -16,7 +16,7 @@ use crate::base::version::PackageVersion;
 use crate::matrix::{Date, Matrix, Mirror, Overlay, TORCH};
 
 use http::Client;
-use index::Shelf;
+use index::VariantWheels;
 use learn::Learner;
 
 /// Where to learn from.
@@ -31,7 +31,7 @@ pub(crate) struct Update<'a> {
     pub patience: Duration,
 }
 
-pub(crate) struct Harvest {
+pub(crate) struct UpdateResult {
     /// Valid, though incomplete where there are `failures`.
     pub learned: Overlay,
     pub failures: Vec<Error>,
@@ -45,7 +45,7 @@ impl Update<'_> {
         matrix: &Matrix,
         today: Date,
         progress: &dyn Fn(&str),
-    ) -> Result<Harvest> {
+    ) -> Result<UpdateResult> {
         let pypi = self.pypi.map(http::parse_url).transpose()?;
         let client = Client::new(self.patience, progress)?;
         let mut learner = Learner::new(matrix, &client, self.recheck.as_ref(), today);
@@ -54,7 +54,7 @@ impl Update<'_> {
             let (shelves, failures) = index::read(&client, mirror, matrix)?;
             learner.failures.extend(failures);
             learner.learn_from_index(&shelves);
-            let theirs = shelves.iter().filter_map(Shelf::newest_torch).max();
+            let theirs = shelves.iter().filter_map(VariantWheels::newest_torch).max();
             let ours = matrix.builds(TORCH).last().map(|build| &build.version);
             is_current = theirs >= ours;
             if let Some((theirs, ours)) = theirs.zip(ours).filter(|_| !is_current) {
@@ -85,7 +85,7 @@ impl Update<'_> {
         let mut learned = Overlay::default();
         learned.checked = (is_current && learner.failures.is_empty()).then_some(today);
         learned.add(learner.records);
-        Ok(Harvest {
+        Ok(UpdateResult {
             learned,
             failures: learner.failures,
             bytes_downloaded: client.bytes_downloaded(),

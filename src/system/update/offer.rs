@@ -1,9 +1,11 @@
 //! The files of one build, taken together.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
-use super::index::Shelf;
-use super::listing::{PythonTag, WheelFile};
+use super::index::VariantWheels;
+use super::listing::WheelFile;
+use crate::base::url::PythonTag;
 use crate::base::version::{GlibcVersion, PackageVersion, Pythons};
 use crate::matrix::PlatformName;
 
@@ -15,7 +17,7 @@ pub(super) struct Offer<'a> {
     pub glibc: Option<GlibcVersion>,
 }
 
-impl Shelf {
+impl VariantWheels {
     /// The builds of `package` from `oldest` on.
     pub(super) fn offers(&self, package: &str, oldest: &PackageVersion) -> Vec<Offer<'_>> {
         // A variant's page also lists files without a suffix that lie elsewhere and are not of it.
@@ -23,11 +25,8 @@ impl Shelf {
             Some(suffix) => *suffix == self.variant,
             None => self.variant.is_empty() || wheel.is_in_folder(&self.variant),
         };
-        let mut wheels: Vec<&WheelFile> = self
-            .wheels
-            .iter()
-            .filter(|wheel| wheel.package == package && wheel.version >= *oldest && belongs(wheel))
-            .collect();
+        let mut wheels = Vec::from_iter(&self.wheels);
+        wheels.retain(|it| it.package == package && it.version >= *oldest && belongs(it));
         wheels.sort_by_key(|wheel| wheel.suffix.is_none());
 
         let mut offers = BTreeMap::new();
@@ -86,5 +85,15 @@ impl Offer<'_> {
 
     pub(super) fn is_for_any_python(&self) -> bool {
         self.tags.contains(&PythonTag::Any)
+    }
+}
+
+impl fmt::Display for Offer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.wheel.package, self.wheel.version)?;
+        if let Some(suffix) = &self.wheel.suffix {
+            write!(f, "+{suffix}")?;
+        }
+        write!(f, " for {}", self.platform.platform())
     }
 }

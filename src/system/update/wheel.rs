@@ -1,6 +1,6 @@
 //! What a wheel is, from the few members that say so.
 
-use std::io::{Read, Seek};
+use std::io::{self, Read, Seek};
 
 use zip::ZipArchive;
 
@@ -15,8 +15,8 @@ use crate::base::variant::Variant;
 use crate::base::version::{
     GpuCode, LibraryVersion, PackageVersion, PythonVersion, VersionSpecifiers,
 };
-use crate::binary::version_py::{self, Backend};
-use crate::binary::{arch_string, metadata};
+use crate::binary::{arch_string, metadata, version_py};
+use crate::machine::loading::pinned_cudnn;
 use crate::matrix::TORCH;
 
 const LARGEST_TEXT: u64 = 1 << 20;
@@ -55,10 +55,8 @@ impl Contents {
             .flatten()
             .find(|name| is_metadata(name))
             .map(String::from);
-        let metadata = metadata::parse(&text(
-            &mut archive,
-            &name.ok_or_else(|| Error::new("it has no METADATA"))?,
-        )?);
+        let name = name.ok_or_else(|| Error::new("it has no METADATA"))?;
+        let metadata = metadata::parse(&text(&mut archive, &name)?);
         let stated = metadata
             .version
             .as_ref()
@@ -66,19 +64,14 @@ impl Contents {
             .filter(|stated| stated.clone().without_local() == *version)
             .ok_or_else(|| Error::new("its METADATA names another version than its file name"))?;
 
-        let source = optional_text(&mut archive, &format!("{package}/version.py"))?;
-        let own = version_py::parse(&source.unwrap_or_default());
-        let variant = match own.backend.filter(|_| package == TORCH) {
-            Some(Backend::Cpu) => Some(Variant::Cpu),
-            Some(Backend::Cuda(cuda)) => Some(Variant::Cuda(cuda)),
-            Some(Backend::Rocm | Backend::Xpu) => None,
-            None => own.version.iter().chain([&stated]).find_map(suffix_variant),
-        };
+        let own = version_py::parse(&text(&mut archive, &format!("{package}/version.py"))?);
+        let by_suffix = || own.version.iter().chain([&stated]).find_map(suffix_variant);
+        let variant = own.backend.filter(|_| package == TORCH).or_else(by_suffix);
         let code = match variant {
             _ if package != TORCH => None,
-            None => return Err(Error::new("it is neither a CUDA nor a CPU build")),
             Some(Variant::Cpu) => None,
-            Some(_) => Some(gpu_code(&mut archive)?),
+            Some(Variant::Cuda(_)) => Some(gpu_code(&mut archive)?),
+            _ => return Err(Error::new("it is neither a CUDA nor a CPU build")),
         };
         Ok(Self {
             variant,
@@ -115,11 +108,7 @@ impl Contents {
 
     /// A Windows wheel names the Linux wheel's pin, which is the best there is to go by.
     pub(super) fn cudnn(&self) -> Option<LibraryVersion> {
-        let pin = self
-            .requirements
-            .iter()
-            .find(|each| each.name.starts_with("nvidia-cudnn-cu"))?;
-        pin.pin()?.to_string().parse().ok()
+        pinned_cudnn(&self.requirements)
     }
 
     /// The releases of torch that a companion requires, whatever their variant.
@@ -146,57 +135,48 @@ fn suffix_variant(version: &PackageVersion) -> Option<Variant> {
     Variant::from_label(&version.local().first()?.to_string())
 }
 
+fn unreadable(what: &str, cause: io::Error) -> Error {
+    Error::new(format!("cannot read its {what} ({cause})"))
+}
+
+/// Empty where there is no such member.
 fn text(archive: &mut ZipArchive<impl Read + Seek>, name: &str) -> Result<String> {
-    let unreadable =
-        |cause: &dyn std::fmt::Display| Error::new(format!("cannot read its {name} ({cause})"));
     let mut bytes = Vec::new();
-    let member = archive.by_name(name).map_err(|cause| unreadable(&cause))?;
-    member
-        .take(LARGEST_TEXT + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|cause| unreadable(&cause))?;
-    if bytes.len() as u64 > LARGEST_TEXT {
-        return Err(unreadable(&"it is too large"));
+    if let Some(index) = archive.index_for_name(name) {
+        let read = |member: &mut dyn Read| member.read_to_end(&mut bytes);
+        read_member(archive, index, LARGEST_TEXT + 1, read).map_err(|it| unreadable(name, it))?;
     }
     Ok(crate::base::text::decode(&bytes))
 }
 
-fn optional_text(archive: &mut ZipArchive<impl Read + Seek>, name: &str) -> Result<Option<String>> {
-    let found = archive.index_for_name(name);
-    found.map(|_| text(archive, name)).transpose()
-}
-
 fn gpu_code(archive: &mut ZipArchive<impl Read + Seek>) -> Result<GpuCode> {
-    if let Some(code) = code_in_library(archive)? {
+    // The file's end ends a string too.
+    let scan = |library: &mut dyn Read| arch_string::scan(library.chain(&[0][..]));
+    if let Some(index) = LIBRARIES.iter().find_map(|it| archive.index_for_name(it))
+        && let Some(code) = read_member(archive, index, LARGEST_LIBRARY, scan)
+            .map_err(|cause| unreadable("library", cause))?
+    {
         return Ok(code);
     }
-    optional_text(archive, HEADER)?
-        .and_then(|header| arch_string::from_nvcc_flags(&header))
+    arch_string::from_nvcc_flags(&text(archive, HEADER)?)
         .ok_or_else(|| Error::new("it does not say which GPUs it has code for"))
 }
 
-fn code_in_library(archive: &mut ZipArchive<impl Read + Seek>) -> Result<Option<GpuCode>> {
-    let unreadable =
-        |cause: &dyn std::fmt::Display| Error::new(format!("cannot read its library ({cause})"));
-    let Some(index) = LIBRARIES
-        .iter()
-        .find_map(|name| archive.index_for_name(name))
-    else {
-        return Ok(None);
-    };
-    let mut library = archive
-        .by_index(index)
-        .map_err(|cause| unreadable(&cause))?
-        .take(LARGEST_LIBRARY);
-    // The file's end ends a string too.
-    let code =
-        arch_string::scan(library.by_ref().chain(&[0][..])).map_err(|cause| unreadable(&cause))?;
+/// Refuses a member of `limit` bytes or more.
+fn read_member<T>(
+    archive: &mut ZipArchive<impl Read + Seek>,
+    index: usize,
+    limit: u64,
+    read: impl FnOnce(&mut dyn Read) -> io::Result<T>,
+) -> io::Result<T> {
+    let mut member = archive.by_index(index)?.take(limit);
+    let found = read(&mut member)?;
     // The checksum is compared only at the member's end.
-    std::io::copy(&mut library, &mut std::io::sink()).map_err(|cause| unreadable(&cause))?;
-    if library.limit() == 0 {
-        return Err(unreadable(&"it is too large"));
+    io::copy(&mut member, &mut io::sink())?;
+    match member.limit() {
+        0 => Err(io::Error::other("it is too large")),
+        _ => Ok(found),
     }
-    Ok(code)
 }
 
 #[cfg(test)]

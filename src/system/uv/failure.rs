@@ -40,17 +40,14 @@ pub(super) fn read(complaint: &str) -> Option<Failure> {
         };
         all.map(words).collect()
     };
-    let mut needs = Vec::new();
-    for words in found(r"(WORD) depends? on (WORD)") {
-        needs.extend(<[_; 2]>::try_from(words).ok().map(<(_, _)>::from));
-    }
-    // "a depends on b which depends on c", and "a depends on b and c, we can conclude".
-    for words in found(r"depends? on (WORD) which depends on (WORD)") {
-        needs.extend(<[_; 2]>::try_from(words).ok().map(<(_, _)>::from));
-    }
-    for words in found(r"(WORD) depends? on WORD and (WORD), we") {
-        needs.extend(<[_; 2]>::try_from(words).ok().map(<(_, _)>::from));
-    }
+    // Also "a depends on b which depends on c", and "a depends on b and c, we can conclude".
+    let pairs = [
+        r"(WORD) depends? on (WORD)",
+        r"depends? on (WORD) which depends on (WORD)",
+        r"(WORD) depends? on WORD and (WORD), we",
+    ];
+    let pairs = pairs.into_iter().flat_map(found);
+    let needs = pairs.flat_map(<[_; 2]>::try_from).map(Into::into).collect();
     let python = Regex::new(r"(?:Python ?|only supports )>=(3\.\d+)").ok()?;
     let pythons = python.captures_iter(&text);
     let lead = text.split_once("Because ").map_or(&*text, |(_, rest)| rest);

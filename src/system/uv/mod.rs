@@ -74,18 +74,15 @@ impl Uv {
         })?;
         let mut command = self.system.command(program);
         let is_login = |name: &str| name.ends_with("_USERNAME") || name.ends_with("_PASSWORD");
-        for name in std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()) {
-            let is_heeded = is_login(&name) || HEEDED.iter().any(|own| name.starts_with(own));
+        for (name, _) in self.system.vars() {
+            let is_heeded = is_login(name) || HEEDED.iter().any(|own| name.starts_with(own));
             if name.starts_with("UV_") && !is_heeded {
                 command.env_remove(name);
             }
         }
-        let patience = [("UV_HTTP_RETRIES", "2"), ("UV_HTTP_TIMEOUT", "30")];
-        command.envs(
-            patience
-                .into_iter()
-                .filter(|(name, _)| std::env::var_os(name).is_none()),
-        );
+        for (name, patience) in [("UV_HTTP_RETRIES", "2"), ("UV_HTTP_TIMEOUT", "30")] {
+            command.env(name, self.system.var_os(name).unwrap_or(patience.as_ref()));
+        }
         // Every user of a computer can read a process's arguments, and a URL may hold a password.
         command.envs(self.access.variables.iter().cloned());
         command.envs([("UV_PYTHON_DOWNLOADS", "never"), ("UV_NO_WRAP", "1")]);
@@ -128,8 +125,19 @@ impl Resolver for Uv {
         let folder = tempfile::tempdir().map_err(unwritable)?;
         let mut command = self.command(folder.path())?;
         command.args(["pip", "compile", "--only-binary", ":all:", "--no-header"]);
-        command.args(write_inputs(question, folder.path()).map_err(unwritable)?);
+        write_inputs(question, folder.path()).map_err(unwritable)?;
+        command.args([
+            "wanted.txt",
+            "--constraint=limits.txt",
+            "--override=overrides.txt",
+        ]);
+        command.args((!question.stand_ins.is_empty()).then_some("--find-links=."));
         command.args(target(question));
+        command.args(match question.scope {
+            Scope::Whole => ["--annotation-style=line", "--output-file=pins.txt"],
+            _ => ["--no-deps", "--format=pylock.toml"],
+        });
+        command.args((question.scope == Scope::Oldest).then_some("--resolution=lowest"));
         command.args(
             self.python(folder.path())
                 .map(|path| format!("--python={path}")),
@@ -171,82 +179,40 @@ fn trouble(complaint: &str) -> Error {
     }
 }
 
-fn target(question: &Question) -> Vec<String> {
-    let Question {
-        python,
-        platform,
-        glibc,
-        ..
-    } = question;
-    let arch = match platform.arch {
+fn target(question: &Question) -> [String; 2] {
+    let arch = match question.platform.arch {
         Arch::Aarch64 => "aarch64",
         _ => "x86_64",
     };
     let minor = GLIBC_MINORS
         .into_iter()
-        .rfind(|minor| *minor <= glibc.minor);
-    let system = match platform.os {
+        .rfind(|minor| *minor <= question.glibc.minor);
+    let system = match question.platform.os {
         Os::Windows => "pc-windows-msvc".to_owned(),
         _ => format!("manylinux_2_{}", minor.unwrap_or(GLIBC_MINORS[0])),
     };
-    // Where only the series is known, its latest fix is assumed.
-    let patch = match question.scope {
-        Scope::Anywhere => 99,
-        _ => python.patch.unwrap_or(99),
+    let python = question.python;
+    let (patch, place) = match question.scope {
+        Scope::Anywhere => (None, "--universal".to_owned()),
+        _ => (python.patch, format!("--python-platform={arch}-{system}")),
     };
-    let mut arguments = vec![format!(
-        "--python-version={}.{}.{patch}",
-        python.major, python.minor
-    )];
-    arguments.push(match question.scope {
-        Scope::Anywhere => "--universal".to_owned(),
-        _ => format!("--python-platform={arch}-{system}"),
-    });
-    arguments.extend(
-        match question.scope {
-            Scope::Whole => vec!["--annotation-style=line", "--output-file=pins.txt"],
-            Scope::Oldest => vec!["--no-deps", "--format=pylock.toml", "--resolution=lowest"],
-            Scope::Newest | Scope::Anywhere => vec!["--no-deps", "--format=pylock.toml"],
-        }
-        .into_iter()
-        .map(String::from),
-    );
-    arguments
+    // Where only the series is known, its latest fix is assumed.
+    let version = format!("{}.{}.{}", python.major, python.minor, patch.unwrap_or(99));
+    [format!("--python-version={version}"), place]
 }
 
-/// Gives the arguments that name the files.
-fn write_inputs(question: &Question, folder: &Path) -> std::io::Result<Vec<&'static str>> {
-    let stand_ins = (question.stand_ins.keys()).map(|name| format!("{name}=={STAND_IN_VERSION}"));
-    let overrides: Vec<String> = question
-        .overrides
-        .iter()
-        .cloned()
-        .chain(stand_ins)
-        .collect();
-    let mut arguments = Vec::new();
-    for (file, argument, lines) in [
-        ("wanted.txt", Some("wanted.txt"), &question.requirements),
-        (
-            "limits.txt",
-            Some("--constraint=limits.txt"),
-            &question.constraints,
-        ),
-        (
-            "overrides.txt",
-            Some("--override=overrides.txt"),
-            &overrides,
-        ),
-        // uv prefers the versions in the file that it is to write.
-        ("pins.txt", None, &question.preferences),
-    ] {
-        std::fs::write(folder.join(file), lines.join("\n"))?;
-        arguments.extend(argument);
-    }
+fn write_inputs(question: &Question, folder: &Path) -> std::io::Result<()> {
+    let write = |file, lines: &[String]| std::fs::write(folder.join(file), lines.join("\n"));
+    let mut overrides = question.overrides.clone();
     for (name, requires) in &question.stand_ins {
         write_stand_in(name, requires, folder)?;
+        overrides.push(format!("{name}=={STAND_IN_VERSION}"));
     }
-    arguments.extend((!question.stand_ins.is_empty()).then_some("--find-links=."));
-    Ok(arguments)
+    write("wanted.txt", &question.requirements)?;
+    write("limits.txt", &question.constraints)?;
+    write("overrides.txt", &overrides)?;
+    // uv prefers the versions in the file that it is to write.
+    write("pins.txt", &question.preferences)
 }
 
 /// A wheel that has only metadata.

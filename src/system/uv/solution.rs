@@ -3,10 +3,10 @@
 use toml_edit::{DocumentMut, Item, Table, Value};
 
 use crate::base::text::package_key;
-use crate::project::{Release, Solution};
+use crate::project::{Release, Releases};
 
 /// Lines such as `sympy==1.14.0  # via torch, -r wanted.txt`.
-pub(super) fn of_pins(text: &str) -> Solution {
+pub(super) fn of_pins(text: &str) -> Releases {
     let release = |line: &str| {
         let (pin, via) = line.split_once("# via").unwrap_or((line, ""));
         let (name, version) = pin.trim().split_once("==")?;
@@ -22,11 +22,11 @@ pub(super) fn of_pins(text: &str) -> Solution {
             month: None,
         })
     };
-    Solution(text.lines().filter_map(release).collect())
+    Releases(text.lines().filter_map(release).collect())
 }
 
 /// A pylock.toml.
-pub(super) fn of_lock(text: &str) -> Solution {
+pub(super) fn of_lock(text: &str) -> Releases {
     let release = |package: &Table| {
         let wheels = package.get("wheels").and_then(Item::as_array);
         let wheels = || {
@@ -52,7 +52,7 @@ pub(super) fn of_lock(text: &str) -> Solution {
     };
     let document: DocumentMut = text.parse().unwrap_or_default();
     let packages = document.get("packages").and_then(Item::as_array_of_tables);
-    Solution(packages.into_iter().flatten().filter_map(release).collect())
+    Releases(packages.into_iter().flatten().filter_map(release).collect())
 }
 
 #[cfg(test)]

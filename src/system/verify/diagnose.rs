@@ -3,8 +3,7 @@
 use super::rules::{FAILED, TIMED_OUT, WRONG_RESULT};
 use super::transcript::{Stage, Trial, TrialResult};
 use super::{Framework, Reach, Verify};
-use crate::base::id;
-use crate::base::id::FindingId;
+use crate::base::id::{self, FindingId};
 use crate::explain::explain_failure;
 use crate::machine::{Fact, Gpu, Machine};
 use crate::matrix::Matrix;

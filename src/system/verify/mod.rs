@@ -15,9 +15,10 @@ pub(crate) use rules::RULES;
 pub(crate) use transcript::{Trial, TrialResult};
 
 use crate::base::error::{Error, Result};
-use crate::machine::{EnvKind, Fact, Machine, Origin, PythonEnv};
+use crate::machine::{EnvKind, Machine, Origin, PythonEnv};
 use crate::matrix::Matrix;
 use crate::report::Report;
+use crate::system::probe::python::paths::path_after;
 use crate::system::process::{Ending, Run};
 use transcript::Transcript;
 
@@ -127,11 +128,8 @@ impl Verify {
         // One process each, because frameworks load conflicting copies of CUDA's libraries.
         for framework in frameworks {
             // What is built on torch would only repeat its failure.
-            if framework.follows_torch()
-                && trials
-                    .iter()
-                    .any(|trial: &Trial| trial.framework == Framework::TORCH && trial.is_failure())
-            {
+            let fails = |trial: &Trial| trial.framework == Framework::TORCH && trial.is_failure();
+            if framework.follows_torch() && trials.iter().any(fails) {
                 continue;
             }
             let mut command = Command::new(executable);
@@ -185,11 +183,7 @@ fn interpreter(machine: &Machine) -> Result<(&PythonEnv, &Path)> {
         .known()
         .and_then(|python| Some((python, Path::new(python.executable.as_deref()?))));
     found.ok_or_else(|| {
-        let why = match &machine.python {
-            Fact::Unknown { why } => format!(": {why}"),
-            _ => String::new(),
-        };
-        Error::new(format!("there is no Python to verify{why}"))
+        Error::new(machine.python.explaining("there is no Python to verify"))
             .with_hint("activate the environment, or name it with --python")
     })
 }
@@ -201,15 +195,13 @@ fn add_conda_libraries(command: &mut Command, python: &PythonEnv) {
     };
     let prefix = Path::new(prefix);
     let own = [prefix.to_owned(), prefix.join("Library").join("bin")];
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    if let Ok(path) = std::env::join_paths(own.into_iter().chain(std::env::split_paths(&path))) {
-        command.env("PATH", path);
-    }
+    command.envs(path_after(own).map(|path| ("PATH", path)));
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::machine::Fact;
 
     #[test]
     fn a_snapshots_python_is_never_run() {

@@ -157,8 +157,7 @@ impl Transcript {
                     exception: detail.unwrap_or_default(),
                     ..self.running.take()?
                 };
-                self.ended.push(trial);
-                self.ended.last()
+                Some(self.ended.push_mut(trial))
             }
             Event::Done => {
                 self.done = true;
@@ -184,8 +183,7 @@ impl Transcript {
             trial.outcome = TrialResult::TimedOut;
         }
         trial.detail = Some(format!("Python {ending}"));
-        self.ended.push(trial);
-        self.ended.last()
+        Some(self.ended.push_mut(trial))
     }
 
     pub(super) fn into_trials(mut self, stderr: &str) -> Vec<Trial> {

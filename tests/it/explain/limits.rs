@@ -14,7 +14,7 @@ fn ten_thousand_repeats_are_reported_once() {
     };
     let output = piped((0..10_000).map(assertion).collect::<String>(), &[]);
     assert_eq!(output.stdout.matches("n_classes").count(), 1);
-    assert_says(&output, &["line 1:", "on 10000 lines"]);
+    assert_says(&output, &["line 1:", "10000 times"]);
 }
 
 #[test]

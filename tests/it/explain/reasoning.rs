@@ -121,3 +121,27 @@ fn alarming_but_harmless_lines_give_no_error() {
     });
     assert_no_faults(&alarms.collect::<Vec<_>>());
 }
+
+#[test]
+fn an_unknown_error_in_the_middle_of_training_is_no_failure_to_start() {
+    let error = "RuntimeError: CUDA error: unknown error";
+    let backward = "  File \"/env/site-packages/torch/_tensor.py\", line 581, in backward";
+    for work in ["Epoch 3 step 1200 loss 0.4312", backward] {
+        let explanation = explain(format!("{work}\n{error}\n"));
+        let root = &explanation.report().findings()[0];
+        assert_eq!(root.id(), "gpu-hardware-fault");
+        assert_eq!(root.confidence(), Some(Confidence::Possible));
+        assert!(explanation.test().unwrap().contains("Xid"));
+    }
+    let at_start = explain(error);
+    assert_eq!(at_start.report().findings()[0].id(), "driver-state-stale");
+}
+
+#[test]
+fn an_exception_is_no_fallout_of_its_own_traceback() {
+    for name in ["story-3", "r081"] {
+        let output = piped(report(name), &[]);
+        assert!(output.stdout.contains("IndexError"), "{}", output.stdout);
+        assert!(!output.stdout.contains("fallout"), "{}", output.stdout);
+    }
+}

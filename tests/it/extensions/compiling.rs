@@ -58,11 +58,18 @@ fn nvcc_comes_from_the_system_or_wheels_or_conda_forge() {
     assert!(
         variable(&conda, "CUDA_HOME").ends_with("/.cuda-12.8") && variable(&conda, "CC").is_empty()
     );
-    assert_eq!(
-        h100()
-            .run("resolve torch==2.5.1+cu118 --build ext --json")
-            .ids(),
-        ["toolkit-missing"]
+    let old = "resolve torch==2.5.1+cu118 --build ext --json";
+    let without = h100().set(
+        "toolchain/toolkit",
+        json!({"state": "absent", "looked": []}),
+    );
+    assert_eq!(without.run(old).ids(), ["toolkit-missing"]);
+    let unknown = h100().run(old);
+    assert!(unknown.ids().is_empty() && variable(&unknown, "CUDA_HOME").is_empty());
+    assert!(
+        unknown.json()["plan"]["notes"]
+            .to_string()
+            .contains("CUDA 11.8 toolkit")
     );
 }
 

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 use std::os::unix::fs::symlink;
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -57,7 +58,20 @@ impl Venv {
 
     /// Runs until the installer reaches its `pause`.
     fn start(&self, arguments: &str) -> Child {
+        // The tests may themselves run under nohup.
+        self.start_with_hang_up(arguments, libc::SIG_DFL)
+    }
+
+    #[allow(unsafe_code)]
+    fn start_with_hang_up(&self, arguments: &str, handling: libc::sighandler_t) -> Child {
         let mut command = self.command(arguments);
+        // SAFETY: `signal` is safe between fork and exec.
+        unsafe {
+            command.pre_exec(move || {
+                libc::signal(libc::SIGHUP, handling);
+                Ok(())
+            });
+        }
         let child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
         let paused = (0..6_000).any(|_| {
             std::thread::sleep(Duration::from_millis(10));
@@ -267,6 +281,15 @@ fn ctrl_c_and_its_like_stop_a_download_at_once() {
         let said = String::from_utf8_lossy(&output.stderr);
         assert!(said.contains("interrupted. Nothing was changed"));
     }
+}
+
+#[test]
+fn under_nohup_a_lost_connection_stops_nothing() {
+    let venv = Venv::whose_installer(&format!("pause; sleep 0.5; {WORKS}"));
+    let child = venv.start_with_hang_up(&format!("{ONE_STEP} --yes"), libc::SIG_IGN);
+    send("HUP", &child);
+    venv.0.write("resume", "");
+    assert!(child.wait_with_output().unwrap().status.success());
 }
 
 #[test]

@@ -90,6 +90,39 @@ fn a_lock_is_installed_by_its_own_tool() {
 }
 
 #[test]
+fn on_windows_a_lock_loses_only_the_cuda_packages_that_cannot_be_installed() {
+    let entry = |name| format!("[[package]]\nname = \"{name}\"\nversion = \"0.6.2\"\n");
+    let entries = [
+        "jax",
+        "jax-cuda12-plugin",
+        "nvidia-cudnn-cu12",
+        "nvidia-ml-py",
+    ]
+    .map(entry);
+    let lock = entries.concat() + UV_LOCK;
+    let left_out = |dependencies, machine| {
+        let output =
+            locked(dependencies, "uv.lock", &lock).resolve(&format!("{machine} --python 3.11"));
+        let steps = steps(&output);
+        let skipped = steps[1].split(" --no-install-package ").skip(1);
+        skipped.collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(
+        left_out("models', 'jax[cuda12]", WINDOWS),
+        "jax-cuda12-plugin nvidia-cudnn-cu12 torch"
+    );
+    // Only on Linux do the libraries of two CUDA versions share their files.
+    assert_eq!(
+        left_out("models", "--gpu 8.6 --driver 470 --os windows"),
+        "torch"
+    );
+    assert_eq!(
+        left_out("models", "--gpu 8.6 --driver 470 --os linux"),
+        "torch nvidia-cudnn-cu12"
+    );
+}
+
+#[test]
 fn a_long_list_goes_into_a_file_that_the_first_command_writes() {
     let others: String = (0..40)
         .map(|number| format!("package{number}==1.0\n"))
@@ -147,5 +180,39 @@ fn the_requirements_of_an_own_package_count() {
         steps(&output).last().unwrap().ends_with("--no-deps -e ."),
         "{:?}",
         steps(&output)
+    );
+}
+
+#[test]
+fn a_projects_own_nvcc_serves_its_torch_and_leaves_with_it() {
+    let text = "channels: [pytorch, conda-forge]\ndependencies:\n  - python=3.9\n  - pytorch=1.12.1\n  \
+                - cudatoolkit=11.6\n  - cudatoolkit-dev=11.6\n  - pip\n  - pip:\n    - ./ops\n";
+    let script = "from torch.utils.cpp_extension import CUDAExtension\nsetup()";
+    let project = Project::new("environment.yml", text).with("ops/setup.py", script);
+
+    let kept = project.resolve(A100);
+    assert!(!kept.ids().contains(&"toolkit-missing".to_owned()));
+    let commands = steps(&kept).join("\n");
+    assert!(
+        commands.contains("cudatoolkit-dev=11.6") && commands.ends_with("./ops"),
+        "{commands}"
+    );
+
+    let moved = steps(&project.resolve("--gpu 12.0 --driver 580 --os linux")).join("\n");
+    assert!(
+        !moved.contains("cudatoolkit-dev") && moved.contains("cuda-nvcc"),
+        "{moved}"
+    );
+}
+
+#[test]
+fn a_pin_that_holds_torch_back_is_named() {
+    let project = Project::requirements("torch>=2.0.1\ntriton==2.0.0\n");
+    let json = project.resolve(&format!("{H100} --python 3.10")).json();
+    assert_eq!(json["findings"][0]["id"], "gpu-too-new-for-build");
+    assert!(
+        json["findings"][0]["evidence"]
+            .to_string()
+            .contains("triton==2.0.0")
     );
 }

@@ -164,7 +164,9 @@ fn extensions_that_are_left_behind_are_named() {
     );
     let output = Project::requirements(&file).run(&format!("resolve {H100} --python 3.8"));
     assert!(
-        output.prose().contains("leaves torch-scatter as chosen"),
+        output
+            .prose()
+            .contains("version of torch-scatter was chosen"),
         "{}",
         output.stderr
     );

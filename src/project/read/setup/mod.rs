@@ -6,7 +6,7 @@ mod values;
 use super::limits::LARGEST_TREE_BYTES;
 use super::requirements::Reader;
 use super::{Load, ini};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::requirement::{Requirement, specifiers};
 use crate::base::text::package_key;
 use crate::base::version::AnyOf;
@@ -45,14 +45,14 @@ pub(super) fn read(project: &mut Project, load: Load) -> Result<()> {
     }
     let (place, problem) = match project.unread.first() {
         Some(place) => (*place, "only running it would tell its install_requires"),
-        None => (LineSpan::new(0, 1), "it has no install_requires"),
+        None => (LineSpan::START, "it has no install_requires"),
     };
     let hint = "give the requirements file or the pyproject.toml that lists the dependencies";
-    Err(project.error_at(place, Error::new(problem).with_hint(hint)))
+    Err(project.error(place, problem).with_hint(hint))
 }
 
 fn of_script(project: &Project, document: usize) -> Result<Declared> {
-    let error = |line, text| project.error_at(LineSpan::new(document, line), Error::new(text));
+    let error = |line, text| project.error(LineSpan::new(document, line), text);
     if project.text(document).len() > LARGEST_TREE_BYTES {
         return Err(error(1, "a setup.py may have at most 1 MiB"));
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::tokens::Token::{Group, Name, Sign, Text};
 use super::tokens::{Statement, Token};
 use crate::base::requirement::Requirement;
 use crate::base::text::package_key;
@@ -50,7 +51,7 @@ pub(super) fn arguments(statements: &[Statement]) -> Option<HashMap<String, Valu
         evaluator.line = statement.line;
         found = evaluator.setup_call(&statement.tokens).or(found);
         evaluator.run(&statement.tokens, &blocks);
-        if statement.tokens.last() == Some(&Token::Sign(':')) && blocks.len() < 100 {
+        if statement.tokens.last() == Some(&Sign(':')) && blocks.len() < 100 {
             blocks.push(statement);
         }
     }
@@ -58,7 +59,7 @@ pub(super) fn arguments(statements: &[Statement]) -> Option<HashMap<String, Valu
 }
 
 fn is_word(token: &Token, word: &str) -> bool {
-    matches!(token, Token::Name(name) if name == word)
+    matches!(token, Name(name) if name == word)
 }
 
 fn is_conditional(block: &&Statement) -> bool {
@@ -70,7 +71,7 @@ fn is_conditional(block: &&Statement) -> bool {
 }
 
 fn parts(tokens: &[Token], sign: char) -> impl Iterator<Item = &[Token]> {
-    let parts = tokens.split(move |token| *token == Token::Sign(sign));
+    let parts = tokens.split(move |token| *token == Sign(sign));
     parts.filter(|part| !part.is_empty())
 }
 
@@ -90,26 +91,21 @@ impl Value {
 
 impl Evaluator {
     fn setup_call(&mut self, tokens: &[Token]) -> Option<HashMap<String, Value>> {
-        let ([Token::Name(name), Token::Group('(', inside)]
-        | [
-            ..,
-            Token::Sign('.'),
-            Token::Name(name),
-            Token::Group('(', inside),
-        ]) = tokens
-        else {
-            return None;
+        let inside = match tokens {
+            [before @ .., name, Group('(', inside)]
+                if is_word(name, "setup") && matches!(before, [] | [.., Sign('.')]) =>
+            {
+                inside
+            }
+            _ => return None,
         };
-        if name != "setup" {
-            return None;
-        }
         let mut arguments = HashMap::new();
         for argument in parts(inside, ',') {
             match argument {
-                [Token::Name(key), Token::Sign('='), value @ ..] => {
+                [Name(key), Sign('='), value @ ..] => {
                     arguments.insert(key.clone(), self.value(value));
                 }
-                [Token::Sign('*'), Token::Sign('*'), value @ ..] => {
+                [Sign('*'), Sign('*'), value @ ..] => {
                     let entries = self.value(value).entries.into_iter();
                     arguments.extend(entries.map(|(key, items)| (key, Value::of(items))));
                 }
@@ -120,29 +116,28 @@ impl Evaluator {
     }
 
     fn run(&mut self, tokens: &[Token], blocks: &[&Statement]) {
-        use Token::{Group, Name, Sign};
         // A function that names a requirements file is taken to return its lines.
         for block in blocks {
             if let [def, Name(function), ..] = &block.tokens[..]
                 && is_word(def, "def")
             {
-                self.note_files(function, tokens);
+                self.note_file(function, tokens);
             }
         }
         if let [with, .., Name(name), Sign(':')] = tokens
             && is_word(with, "with")
         {
             self.names.remove(name);
-            return self.note_files(name, tokens);
+            return self.note_file(name, tokens);
         }
         if let [def, Name(function), ..] = tokens
             && is_word(def, "def")
         {
-            return self.note_files(function, tokens);
+            return self.note_file(function, tokens);
         }
         let (name, key, rest) = match tokens {
             [Name(name), Group('[', key), rest @ ..] => match &key[..] {
-                [Token::Text(key, _)] => (name, Some(key), rest),
+                [Text(key, _)] => (name, Some(key), rest),
                 _ => return,
             },
             [Name(name), rest @ ..] => (name, None, rest),
@@ -166,7 +161,7 @@ impl Evaluator {
         let is_doubtful = blocks.iter().any(is_conditional);
         if is_doubtful {
             // A loop over a file's lines is the usual way to read it.
-            let files = blocks.iter().flat_map(|block| self.files(&block.tokens));
+            let files = blocks.iter().filter_map(|block| self.file(&block.tokens));
             let files: Vec<Item> = files.collect();
             value = Value::of(match files.is_empty() {
                 true => vec![Item::Computed(self.line)],
@@ -182,21 +177,18 @@ impl Evaluator {
         }
     }
 
-    fn note_files(&mut self, name: &str, tokens: &[Token]) {
-        let mut files = self.files(tokens);
+    fn note_file(&mut self, name: &str, tokens: &[Token]) {
+        let file = self.file(tokens);
         let own = &mut self.names.entry(name.to_owned()).or_default().items;
-        if own.is_empty() {
-            files.truncate(1);
-            *own = files;
-        }
+        own.extend(file.filter(|_| own.is_empty()));
     }
 
-    /// The requirements files that the tokens name, or that their variables stand for.
-    fn files(&self, tokens: &[Token]) -> Vec<Item> {
+    /// The requirements file that the tokens name, or that their variables stand for.
+    fn file(&self, tokens: &[Token]) -> Option<Item> {
         fn walk<'t>(tokens: &'t [Token], leaves: &mut Vec<&'t Token>) {
             for token in tokens {
                 match token {
-                    Token::Group(_, inside) => walk(inside, leaves),
+                    Group(_, inside) => walk(inside, leaves),
                     _ => leaves.push(token),
                 }
             }
@@ -210,25 +202,23 @@ impl Evaluator {
         let mut folders: Vec<&str> = Vec::new();
         for leaf in &leaves {
             match leaf {
-                Token::Text(text, line) if is_list(text) => {
+                Text(text, line) if is_list(text) => {
                     folders.push(text.trim_start_matches('/'));
-                    return vec![Item::File(folders.join("/"), *line)];
+                    return Some(Item::File(folders.join("/"), *line));
                 }
-                Token::Text(text, _) => folders.push(text),
-                Token::Sign(',' | '/') => {}
+                Text(text, _) => folders.push(text),
+                Sign(',' | '/') => {}
                 _ => folders.clear(),
             }
         }
-        let values = leaves.iter().rev().filter_map(|leaf| match leaf {
-            Token::Name(name) => self.names.get(name)?.items.first(),
-            _ => None,
-        });
-        let mut files = values.filter_map(|item| match item {
-            Item::Text(text, line) if is_list(text) => Some(Item::File(text.clone(), *line)),
-            Item::File(..) => Some(item.clone()),
-            _ => None,
-        });
-        files.next().into_iter().collect()
+        leaves.iter().rev().find_map(|leaf| {
+            let Name(name) = leaf else { return None };
+            match self.names.get(name)?.items.first()? {
+                Item::Text(text, line) if is_list(text) => Some(Item::File(text.clone(), *line)),
+                file @ Item::File(..) => Some(file.clone()),
+                _ => None,
+            }
+        })
     }
 
     fn value(&mut self, tokens: &[Token]) -> Value {
@@ -240,7 +230,7 @@ impl Evaluator {
         }
         let terms: Vec<&[Token]> = parts(tokens, '+').collect();
         // Strings that are added make one string.
-        if terms.len() > 1 && terms.iter().any(|term| matches!(term, [Token::Text(..)])) {
+        if terms.len() > 1 && terms.iter().any(|term| matches!(term, [Text(..)])) {
             return self.computed(tokens);
         }
         let mut sum = Value::default();
@@ -251,15 +241,10 @@ impl Evaluator {
     }
 
     fn computed(&self, tokens: &[Token]) -> Value {
-        let mut items = self.files(tokens);
-        if items.is_empty() {
-            items.push(Item::Computed(self.line));
-        }
-        Value::of(items)
+        Value::of(vec![self.file(tokens).unwrap_or(Item::Computed(self.line))])
     }
 
     fn term(&mut self, tokens: &[Token]) -> Value {
-        use Token::{Group, Name, Sign, Text};
         let known = match tokens {
             [Text(text, line)] => Some(Value::of(vec![Item::Text(text.clone(), *line)])),
             [Sign('*'), Sign('*'), Name(name)] | [Sign('*'), Name(name)] | [Name(name)] => {
@@ -285,7 +270,7 @@ impl Evaluator {
     fn picked(&mut self, name: &str, keys: &[Token]) -> Option<Value> {
         let own = self.copy(name).unwrap_or_default();
         let pick = |key: &[Token]| match key {
-            [Token::Text(key, _)] => (own.entries.get(key).cloned())
+            [Text(key, _)] => (own.entries.get(key).cloned())
                 .or_else(|| Some(vec![self.table.get(&package_key(key))?.clone()])),
             _ => None,
         };
@@ -294,7 +279,6 @@ impl Evaluator {
     }
 
     fn collection(&mut self, inside: &[Token]) -> Value {
-        use Token::{Name, Sign, Text};
         if inside.iter().any(|token| is_word(token, "for")) {
             return self.computed(inside);
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::plan::files::yaml_scalar;
 use crate::project::read::yaml::{self, Node, Value};
-use crate::project::revision::{LineChange, Revision};
+use crate::project::revision::Revision;
 use crate::project::write::requirements::PipEdits;
 
 /// An item of a revised list, and the position of the old one that it stands for.
@@ -24,7 +24,7 @@ pub(super) fn file(revision: &Revision) -> Option<String> {
     let new_channels = matched(revision.channels.iter().cloned(), channels);
     let new_pip = pip_items(revision, pip);
     let mut new_specs = spec_items(revision, specs);
-    if pip.is_none() && !new_pip.is_empty() && !revision.has_conda_spec("pip") {
+    if pip.is_none() && !new_pip.is_empty() && revision.lacks_pip() {
         new_specs.push(("pip".to_owned(), None));
     }
     let mut editor = Editor {
@@ -66,11 +66,8 @@ pub(super) fn file(revision: &Revision) -> Option<String> {
     // Reading it back is the proof that no edit has changed the file's structure.
     let edited = editor.finish()?;
     let again = yaml::parse(&edited).ok()?;
-    let holds = |(list, items): (Option<&Node>, &Vec<Item>)| {
-        (texts(list).map(|(_, text)| text)).eq(items.iter().map(|(text, _)| text))
-    };
     let mut pairs = (lists(&again).into_iter()).zip([&new_channels, &new_specs, &new_pip]);
-    pairs.all(holds).then_some(edited)
+    pairs.all(|(list, new)| holds(list, new)).then_some(edited)
 }
 
 /// The channels, conda's packages and pip's.
@@ -86,6 +83,10 @@ fn texts(list: Option<&Node>) -> impl Iterator<Item = (usize, &str)> {
     items.filter_map(|(position, item)| Some((position, item.text()?)))
 }
 
+fn holds(list: Option<&Node>, items: &[Item]) -> bool {
+    (texts(list).map(|(_, text)| text)).eq(items.iter().map(|(text, _)| text))
+}
+
 fn matched(new: impl Iterator<Item = String>, old: Option<&Node>) -> Vec<Item> {
     let pair = |text: String| {
         let own = texts(old).find(|(_, own)| *own == text);
@@ -96,11 +97,7 @@ fn matched(new: impl Iterator<Item = String>, old: Option<&Node>) -> Vec<Item> {
 
 fn spec_items(revision: &Revision, list: Option<&Node>) -> Vec<Item> {
     let own = texts(list).zip(&revision.specs);
-    let own = own.filter_map(|((position, text), edit)| match edit {
-        LineChange::Keep | LineChange::Idle => Some((text.to_owned(), Some(position))),
-        LineChange::Replace(new) => Some((new.clone(), Some(position))),
-        LineChange::Drop => None,
-    });
+    let own = own.filter_map(|((at, text), edit)| Some((edit.applied_to(text)?.into(), Some(at))));
     let new = revision.new_specs.iter().map(|spec| (spec.clone(), None));
     own.chain(new).collect()
 }
@@ -147,7 +144,7 @@ impl<'a> Editor<'a> {
 
     fn revise(&mut self, list: &Node, new: &[Item]) -> Option<()> {
         let old = list.items();
-        if (texts(Some(list)).map(|(_, text)| text)).eq(new.iter().map(|(text, _)| text)) {
+        if holds(Some(list), new) {
             return Some(());
         }
         if self.text.get(list.span.start..)?.starts_with('[') {

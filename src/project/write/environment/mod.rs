@@ -5,6 +5,7 @@ mod in_place;
 use crate::base::text::printable;
 use crate::plan::files::{override_comment, yaml_scalar};
 use crate::project::model::{Format, LineSpan};
+use crate::project::read::is_blank;
 use crate::project::read::split_comment;
 use crate::project::revision::Revision;
 
@@ -19,28 +20,17 @@ pub(super) fn file(revision: &Revision) -> (String, bool) {
 
 fn anew(revision: &Revision) -> String {
     let project = revision.project();
-    let own = if project.format == Format::Environment {
-        project.text(0)
-    } else {
-        ""
-    };
+    let own = Some(project.text(0)).filter(|_| project.format == Format::Environment);
+    let own = own.unwrap_or_default();
     let mut out = Writer {
         text: String::new(),
         original: own.lines().map(Some).collect(),
     };
-    out.text.extend(
-        revision
-            .plan
-            .recipe
-            .conda
-            .as_ref()
-            .and_then(override_comment)
-            .filter(|comment| !own.contains(comment.trim_end())),
-    );
-    let header = own
-        .lines()
-        .take_while(|line| split_comment(line).0.trim().is_empty())
-        .count();
+    let recipe = revision.plan.recipe.conda.as_ref();
+    let comment = recipe.and_then(override_comment);
+    out.text
+        .extend(comment.filter(|new| !own.contains(new.trim_end())));
+    let header = own.lines().take_while(|line| is_blank(line)).count();
     out.comments(0..header, "");
     let name = project
         .conda
@@ -65,7 +55,7 @@ fn anew(revision: &Revision) -> String {
     }
     let pip_lines = revision.pip_lines();
     if !pip_lines.is_empty() {
-        if !revision.has_conda_spec("pip") {
+        if revision.lacks_pip() {
             out.item("  ", "pip", None);
         }
         out.text += "  - pip:\n";
@@ -96,16 +86,8 @@ impl Writer<'_> {
             .map(|place| place.line.saturating_sub(1));
         let mut beside = "";
         if let Some(at) = at.filter(|at| *at < self.original.len()) {
-            let is_comment = |line: &&Option<&str>| {
-                line.is_some_and(|line| split_comment(line).0.trim().is_empty())
-            };
-            let above = self
-                .original
-                .iter()
-                .take(at)
-                .rev()
-                .take_while(is_comment)
-                .count();
+            let before = self.original.iter().take(at).rev();
+            let above = before.take_while(|line| line.is_some_and(is_blank)).count();
             self.comments(at - above..at, indent);
             let own = self.original.get_mut(at).and_then(Option::take);
             // In a quoted value, # starts no comment.

@@ -16,6 +16,7 @@ use crate::project::revision::Extent;
 use crate::project::revision::{LineChange, Revision};
 use toml::{append, as_table, push, put, set};
 
+const LOCATION_KEYS: [&str; 6] = ["url", "path", "git", "rev", "tag", "branch"];
 const POETRY_DEPENDENCIES: [&str; 3] = ["tool", "poetry", "dependencies"];
 
 pub(super) fn file(revision: &Revision) -> Result<String> {
@@ -31,18 +32,15 @@ pub(super) fn file(revision: &Revision) -> Result<String> {
     } else {
         files::pyproject(revision.plan)?
     };
-    let mut editor = Editor {
-        revision,
-        document: text.parse().map_err(|_| misshapen())?,
-    };
+    let document = text.parse().map_err(|_| misshapen())?;
+    let mut editor = Editor { revision, document };
     let edited = if project.is_pyproject() {
         editor.revise()
     } else {
         editor.add_the_rest()
     };
-    edited
-        .map(|()| editor.document.to_string())
-        .ok_or_else(misshapen)
+    edited.ok_or_else(misshapen)?;
+    Ok(editor.document.to_string())
 }
 
 /// Its methods give None where the document has a value in place of a table.
@@ -64,43 +62,25 @@ impl Editor<'_> {
             let Some(text) = revision.text_for_pip(line, edit) else {
                 continue;
             };
-            match (&line.requirement.url, line.name()) {
-                _ if line.role == Role::Constraint => {
-                    constraints.push(line.requirement.with_marker(&text))
-                }
+            let own = &line.requirement;
+            match &own.url {
+                _ if line.role == Role::Constraint => constraints.push(own.with_marker(&text)),
                 // PEP 508 wants a name before a URL, and knows no relative paths.
-                (Some(url), name) if name.is_empty() || !url.contains("://") => {
-                    let comment = format!("# To be added by hand: {}\n", printable(&text));
-                    let trailing = self
-                        .document
-                        .trailing()
-                        .as_str()
-                        .unwrap_or_default()
-                        .to_owned();
-                    self.document.set_trailing(trailing + &comment);
+                Some(url) if own.name.is_empty() || !url.contains("://") => {
+                    let before = self.document.trailing().as_str().unwrap_or_default();
+                    let comment = format!("{before}# To be added by hand: {}\n", printable(&text));
+                    self.document.set_trailing(comment);
                 }
-                (Some(url), _) => requirements.push(
-                    line.requirement
-                        .with_marker(&format!("{} @ {url}", line.requirement.head())),
-                ),
-                (None, _) => requirements.push(line.requirement.with_marker(&text)),
+                Some(url) => requirements.push(own.with_marker(&format!("{} @ {url}", own.head()))),
+                None => requirements.push(own.with_marker(&text)),
             }
         }
         let list = self
             .table(&["project"])?
             .get_mut("dependencies")?
             .as_array_mut()?;
-        let name = |text: &str| {
-            text.parse::<Requirement>()
-                .ok()
-                .map(|requirement| requirement.name)
-        };
-        let is_new = |text: &str| {
-            revision
-                .new_wheels
-                .iter()
-                .any(|wheel| wheel.requirement == text)
-        };
+        let name = |text: &str| text.parse::<Requirement>().ok().map(|own| own.name);
+        let is_new = |text: &str| revision.new_requirements().any(|new| new == text);
         // A bound that the project's own line now states is not repeated.
         list.retain(|item| {
             item.as_str().is_some_and(|text| {
@@ -129,7 +109,6 @@ impl Editor<'_> {
 
     fn revise(&mut self) -> Option<()> {
         let revision = self.revision;
-        let project = revision.project();
         let mut lines: Vec<_> = revision
             .lines()
             .filter(|(line, _)| !line.slot.is_empty())
@@ -153,11 +132,9 @@ impl Editor<'_> {
         for wheel in &revision.new_wheels {
             self.add(&wheel.requirement)?;
         }
-        if !project.allows_python(revision.plan.python.series()) {
-            let range = format!(
-                "=={}.{}.*",
-                revision.plan.python.major, revision.plan.python.minor
-            );
+        let python = revision.plan.python;
+        if !revision.project().allows_python(python.series()) {
+            let range = format!("=={}.{}.*", python.major, python.minor);
             let (table, key) = if self.has_standard_table() {
                 (&["project"][..], "requires-python")
             } else {
@@ -206,33 +183,14 @@ impl Editor<'_> {
     fn replace(&mut self, line: &Dependency, text: &str) -> Option<()> {
         let requirement: Requirement = text.parse().ok()?;
         if !line.is_poetrys() {
-            return set(
-                self.item(&line.slot)?,
-                line.requirement.with_marker(text).into(),
-            );
+            let text = line.requirement.with_marker(text);
+            return set(self.item(&line.slot)?, text.into());
         }
         if requirement.name != line.name() {
             self.remove(&line.slot)?;
             return self.add(text);
         }
-        let item = self.item(&line.slot)?;
-        let range = poetry_range(&requirement);
-        if item.is_str() && requirement.extras.is_empty() {
-            return set(item, range.into());
-        }
-        let table = as_table(item)?;
-        for source in ["url", "path", "git", "rev", "tag", "branch"] {
-            table.remove(source);
-        }
-        put(table, "version", range.into());
-        if !requirement.extras.is_empty() {
-            put(
-                table,
-                "extras",
-                Array::from_iter(&requirement.extras).into(),
-            );
-        }
-        Some(())
+        set_for_poetry(self.item(&line.slot)?, &requirement)
     }
 
     fn remove(&mut self, slot: &[Key]) -> Option<()> {
@@ -257,25 +215,31 @@ impl Editor<'_> {
             return Some(());
         }
         let requirement: Requirement = text.parse().ok()?;
-        let mut item = value(poetry_range(&requirement));
-        if !requirement.extras.is_empty() {
-            put(
-                as_table(&mut item)?,
-                "extras",
-                Array::from_iter(&requirement.extras).into(),
-            );
-        }
+        let mut item = value("*");
+        set_for_poetry(&mut item, &requirement)?;
         self.table(&POETRY_DEPENDENCIES)?
             .insert(&requirement.name, item);
         Some(())
     }
 }
 
-fn poetry_range(requirement: &Requirement) -> String {
-    let range = requirement.versions.to_string();
-    match range.strip_prefix("==") {
-        Some(exact) => exact.to_owned(),
-        None if range.is_empty() => "*".to_owned(),
-        None => range,
+/// Makes an entry of Poetry's say this, and no other source than an index.
+fn set_for_poetry(item: &mut Item, requirement: &Requirement) -> Option<()> {
+    let (range, extras) = (requirement.versions.to_string(), &requirement.extras);
+    let range = match range.as_str() {
+        "" => "*",
+        range => range.strip_prefix("==").unwrap_or(range),
+    };
+    if item.is_str() && extras.is_empty() {
+        return set(item, range.into());
     }
+    let table = as_table(item)?;
+    for key in LOCATION_KEYS {
+        table.remove(key);
+    }
+    put(table, "version", range.into());
+    if !extras.is_empty() {
+        put(table, "extras", Array::from_iter(extras).into());
+    }
+    Some(())
 }

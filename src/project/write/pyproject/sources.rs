@@ -1,31 +1,25 @@
 //! Where a pyproject.toml tells uv or Poetry to take torch from.
 
-use toml_edit::{Array, InlineTable, Item, value};
+use toml_edit::{Array, InlineTable, Item, Value, value};
 
 use super::toml::{append, as_table, put};
-use super::{Editor, POETRY_DEPENDENCIES};
+use super::{Editor, LOCATION_KEYS, POETRY_DEPENDENCIES};
 use crate::base::url::without_secrets;
 use crate::project::family::is_family;
-use crate::project::model::{self, Dependency, Key, PinTarget};
+use crate::project::model::{self, Dependency, INDEX_OPTIONS, Key, PinTarget};
 use crate::project::url::Holds;
 
 const UV_SOURCES: [&str; 3] = ["tool", "uv", "sources"];
 
-impl Editor<'_> {
+impl<'a> Editor<'a> {
     pub(super) fn set_sources(&mut self) -> Option<()> {
         let revision = self.revision;
         let changes_torch = !revision.keeps_torch();
-        let index = revision
-            .plan
-            .recipe
-            .index
-            .as_ref()
-            .filter(|_| revision.changes_index());
-        let index = match index {
-            Some(index) => {
+        let index = match &revision.plan.recipe.index {
+            Some(index) if revision.changes_index() => {
                 Some(self.declare(format!("pytorch-{}", index.variant), &index.url, index.flat)?)
             }
-            None => None,
+            _ => None,
         };
         if changes_torch {
             self.confine_indexes();
@@ -66,31 +60,30 @@ impl Editor<'_> {
             name.push_str("-new");
         }
         let mut entry = InlineTable::from_iter([("name", name.as_str()), ("url", url)]);
-        if self.is_poetrys() {
-            entry.insert("priority", "explicit".into());
-            append(self.table(&["tool", "poetry"])?, "source", entry)?;
-        } else {
-            entry.extend(is_flat.then_some(("format", "flat")));
-            entry.insert("explicit", true.into());
-            append(self.table(&["tool", "uv"])?, "index", entry)?;
-        }
+        let (tool, key, explicit) = self.spelling();
+        entry.extend((is_flat && !self.is_poetrys()).then_some(("format", "flat")));
+        entry.extend([explicit]);
+        append(self.table(&["tool", tool])?, key, entry)?;
         Some(name)
+    }
+
+    /// The tool's table, its key for indexes, and what keeps one to the packages that name it.
+    fn spelling(&self) -> (&'static str, &'static str, (&'static str, Value)) {
+        match self.is_poetrys() {
+            true => ("poetry", "source", ("priority", "explicit".into())),
+            false => ("uv", "index", ("explicit", true.into())),
+        }
     }
 
     /// Leaves PyTorch's indexes to the packages that name them, so that none supplies torch unasked.
     fn confine_indexes(&mut self) {
-        let is_poetrys = self.is_poetrys();
-        let (tool, key) = if is_poetrys {
-            ("poetry", "source")
-        } else {
-            ("uv", "index")
-        };
+        let (tool, key, explicit) = self.spelling();
         let is_pytorch = |url: Option<&str>| url.is_some_and(|url| Holds::of(url).is_pytorch());
         let slot = ["tool", tool].map(|key| Key::Name(key.to_owned()));
         let Some(settings) = self.item(&slot).and_then(Item::as_table_like_mut) else {
             return;
         };
-        for key in ["index-url", "extra-index-url", "find-links"] {
+        for (key, _) in INDEX_OPTIONS {
             if is_pytorch(settings.get(key).and_then(Item::as_str)) {
                 settings.remove(key);
             } else if let Some(urls) = settings.get_mut(key).and_then(Item::as_array_mut) {
@@ -107,12 +100,7 @@ impl Editor<'_> {
             if is_pytorch(entry.get("url").and_then(Item::as_str)) && entry.contains_key("name") {
                 entry.remove("default");
                 entry.remove("secondary");
-                let (key, explicit) = if is_poetrys {
-                    ("priority", "explicit".into())
-                } else {
-                    ("explicit", true.into())
-                };
-                put(entry, key, explicit);
+                put(entry, explicit.0, explicit.1.clone());
             } else if is_pytorch(entry.get("url").and_then(Item::as_str)) {
                 put(entry, "name", format!("pytorch-{position}").into());
                 put(entry, "explicit", true.into());
@@ -120,22 +108,16 @@ impl Editor<'_> {
         }
     }
 
-    fn own_line(&self, package: &str) -> Option<&Dependency> {
-        self.revision
-            .selection
-            .installed()
-            .find(|line| line.package() == package)
+    fn own_line(&self, package: &str) -> Option<&'a Dependency> {
+        let mut lines = self.revision.situation.installed();
+        lines.find(|line| line.package() == package)
     }
 
     /// Changes the source that applies to this machine, and leaves those for others.
     fn set_uv_source(&mut self, package: &str, index: Option<&str>) -> Option<()> {
-        let selection = self.revision.selection;
-        let pins = self
-            .own_line(package)
-            .map(|line| line.pins.clone())
-            .unwrap_or_default();
+        let (situation, line) = (self.revision.situation, self.own_line(package));
         let entry = |name: &str| InlineTable::from_iter([("index", name)]);
-        match (pins.iter().find(|pin| selection.pin_applies(pin)), index) {
+        match (line.and_then(|line| situation.source(line)), index) {
             (None, None) => {}
             (Some(pin), None) => {
                 self.remove(&pin.slot)?;
@@ -151,18 +133,18 @@ impl Editor<'_> {
             (Some(pin), Some(name)) => {
                 let source = self.item(&pin.slot)?.as_table_like_mut()?;
                 if !matches!(pin.to, PinTarget::Index(_)) {
-                    for key in ["url", "path", "git", "rev", "tag", "branch", "editable"] {
+                    for key in LOCATION_KEYS.into_iter().chain(["editable"]) {
                         source.remove(key);
                     }
                 }
                 put(source, "index", name.into());
             }
-            (None, Some(name)) if pins.is_empty() => {
+            (None, Some(name)) if line.is_none_or(|line| line.pins.is_empty()) => {
                 drop(self.table(&UV_SOURCES)?.insert(package, value(entry(name))))
             }
             (None, Some(name)) => {
                 let mut entry = entry(name);
-                entry.insert("marker", selection.setting.platform_marker().into());
+                entry.insert("marker", situation.setting().platform_marker().into());
                 let sources = self.table(&UV_SOURCES)?;
                 let item = sources.get_mut(package)?;
                 if let Some(only) = item.as_inline_table() {
@@ -175,9 +157,8 @@ impl Editor<'_> {
     }
 
     fn set_poetry_source(&mut self, package: &str, index: Option<&str>) -> Option<()> {
-        let selection = self.revision.selection;
         let line = self.own_line(package);
-        let pin = line.and_then(|line| line.pins.iter().find(|pin| selection.pin_applies(pin)));
+        let pin = line.and_then(|line| self.revision.situation.source(line));
         let declared = line.filter(|line| line.is_poetrys()).map(|line| &line.slot);
         let slot = pin.map(|pin| &pin.slot).or(declared).cloned();
         let item = match (slot, index) {

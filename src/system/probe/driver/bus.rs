@@ -10,6 +10,7 @@ use crate::system::probe::System;
 use crate::system::probe::python::paths::name;
 use crate::system::probe::system::{entries, read_small};
 
+const WINDOWS_LIST: &str = "Windows' device list";
 const DEVICES: &str = "/sys/bus/pci/devices";
 /// Where distributions keep the names of PCI devices.
 const NAME_LISTS: [&str; 2] = ["/usr/share/misc/pci.ids", "/usr/share/hwdata/pci.ids"];
@@ -36,7 +37,11 @@ pub(in crate::system::probe) struct Adapter {
 
 pub(super) fn read(system: &System, host: &Host) -> Bus {
     if system.os == Os::Windows {
-        return Bus::of(windows_adapters(system), "Windows' device list");
+        #[cfg(windows)]
+        if system.is_real() {
+            return Bus::of(crate::system::probe::windows::adapters(), WINDOWS_LIST);
+        }
+        return Bus::of(None, WINDOWS_LIST);
     }
     if host.wsl || host.jetson {
         let cards = Fact::unknown("the GPU is not on this system's PCI bus");
@@ -140,18 +145,6 @@ fn name_in(list: &str, adapter: &Adapter) -> Option<String> {
     let start = format!("\t{:04x}  ", adapter.card.device_id);
     let name = own.find_map(|line| line.strip_prefix(&start))?;
     Some(printable(name.split(['[', ']']).nth(1).unwrap_or(name)))
-}
-
-#[cfg(windows)]
-fn windows_adapters(system: &System) -> Option<Vec<Adapter>> {
-    system
-        .is_real()
-        .then(crate::system::probe::windows::adapters)?
-}
-
-#[cfg(not(windows))]
-fn windows_adapters(_: &System) -> Option<Vec<Adapter>> {
-    None
 }
 
 /// The vendor's and the device's id of a graphics device in Windows' list, from its instance id

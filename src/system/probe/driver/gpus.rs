@@ -23,9 +23,7 @@ impl Lists {
         };
         let mut all = self.nvml;
         absorb(&mut all, self.smi);
-        let mut seen_by_cuda = absorb(&mut all, self.cuda);
-        seen_by_cuda.sort_by_key(|&(_, ordinal)| ordinal);
-        let seen_by_cuda: Vec<usize> = seen_by_cuda.into_iter().map(|(place, _)| place).collect();
+        let seen_by_cuda = absorb(&mut all, self.cuda);
         let entries = host.visible_devices();
         // CUDA cannot see more GPUs than the variable names.
         let is_credible = entries
@@ -68,8 +66,8 @@ fn without_sliced_cards(mut all: Vec<Device>) -> Vec<Gpu> {
     kept.map(|(_, device)| device.gpu).collect()
 }
 
-/// Adds what `others` know to the same GPUs in `all`. Gives the place of each in both lists.
-fn absorb(all: &mut Vec<Device>, others: Vec<Device>) -> Vec<(usize, usize)> {
+/// Adds what `others` know to the same GPUs in `all`. Gives the place of each in `all`.
+fn absorb(all: &mut Vec<Device>, others: Vec<Device>) -> Vec<usize> {
     let tests: [fn(&Device, &Device) -> bool; 3] = [
         |a, b| a.pci_bus.is_some() && a.pci_bus == b.pci_bus && have_one_name(a, b),
         |a, b| have_one_name(a, b) && agree(a.gpu.capability, b.gpu.capability),
@@ -78,27 +76,21 @@ fn absorb(all: &mut Vec<Device>, others: Vec<Device>) -> Vec<(usize, usize)> {
             are_whole && agree(a.gpu.capability, b.gpu.capability)
         },
     ];
-    let mut others: Vec<(usize, Device)> = others.into_iter().enumerate().collect();
-    let mut places: Vec<(usize, usize)> = Vec::new();
+    let mut places = vec![None; others.len()];
     for is_same in tests {
-        others.retain(|(own_place, other)| {
-            let mut free = all
-                .iter_mut()
-                .enumerate()
-                .filter(|(index, _)| places.iter().all(|(taken, _)| taken != index));
-            let Some((index, device)) = free.find(|(_, device)| is_same(device, other)) else {
-                return true;
-            };
-            fill(device, other.clone());
-            places.push((index, *own_place));
-            false
-        });
+        for (own, other) in others.iter().enumerate() {
+            let mut free = (0..all.len()).filter(|&place| !places.contains(&Some(place)));
+            places[own] = places[own].or_else(|| free.find(|&place| is_same(&all[place], other)));
+        }
     }
-    for (own_place, other) in others {
-        places.push((all.len(), own_place));
-        all.push(other);
-    }
-    places
+    let take = |(other, place): (Device, Option<usize>)| {
+        match place {
+            Some(place) => fill(&mut all[place], other),
+            None => all.push(other),
+        }
+        place.unwrap_or(all.len() - 1)
+    };
+    others.into_iter().zip(places).map(take).collect()
 }
 
 fn have_one_name(a: &Device, b: &Device) -> bool {

@@ -21,22 +21,20 @@ pub(super) fn read(system: &System, host: &Host) -> (Fact<DriverVersion>, Fact<M
         return (Fact::unknown(why), Fact::unknown(why));
     }
     let banner = system.read(IN_PROC);
-    let sources = [(system.read(IN_SYS), IN_SYS), (banner.clone(), IN_PROC)];
-    let version = sources.into_iter().find_map(|(text, source)| {
-        let text = text?;
-        let mut words = text.lines().next()?.split_whitespace();
-        Some(Fact::found(
-            words.find_map(|word| word.parse().ok())?,
-            source,
-        ))
-    });
-    if let Some(version) = version {
-        let module = Module {
-            loaded: true,
-            open: banner.map(|banner| banner.contains("Open Kernel Module")),
-            built_for: Vec::new(),
-        };
-        return (version, Fact::found(module, IN_SYS));
+    let open = banner.as_ref().map(|it| it.contains("Open Kernel Module"));
+    for (text, source) in [(system.read(IN_SYS), IN_SYS), (banner, IN_PROC)] {
+        let first = text.iter().flat_map(|text| text.lines().next());
+        if let Some(version) = first
+            .flat_map(str::split_whitespace)
+            .find_map(|word| word.parse().ok())
+        {
+            let module = Module {
+                loaded: true,
+                open,
+                built_for: Vec::new(),
+            };
+            return (Fact::found(version, source), Fact::found(module, IN_SYS));
+        }
     }
     (Fact::absent([IN_SYS, IN_PROC]), unloaded(system))
 }

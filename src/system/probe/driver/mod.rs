@@ -13,7 +13,7 @@ use super::libraries::{self, catalog, places};
 use super::python::paths::text;
 use super::{System, start};
 use crate::base::platform::Os;
-use crate::base::version::{CudaVersion, DriverVersion};
+use crate::base::version::DriverVersion;
 use crate::machine::driver::Answer;
 use crate::machine::{Driver, Fact, Gpu, Host, Library};
 #[cfg(windows)]
@@ -57,10 +57,16 @@ pub(super) fn read(system: &System, host: &Host, caller: &Caller<'_>) -> Found {
     let (kernel_version, module) = kernel::read(system, host);
     let is_lost = cuda.answer.is_absent() || cuda.library.as_ref().is_some_and(Library::is_stub);
     let stray = is_lost.then(|| places::stray_libcuda(system)).flatten();
+    let is_absent = [&cuda, &nvml, &smi].iter().all(|it| it.answer.is_absent());
+    let served = [
+        (cuda.reading.cuda, "cuDriverGetVersion"),
+        (nvml.reading.cuda, "NVML"),
+        (smi.reading.cuda, "nvidia-smi"),
+    ];
     let driver = Driver {
         kernel_version,
-        library_version: library_version(&cuda, &nvml, &smi),
-        cuda: cuda_version(&cuda, &nvml, &smi),
+        library_version: first_known(library_versions(&cuda, &nvml, &smi), is_absent),
+        cuda: first_known(served, is_absent),
         libcuda: cuda.answer,
         nvml: nvml.answer,
         nvidia_smi: smi.answer,
@@ -129,42 +135,32 @@ impl Interface {
     }
 }
 
-fn library_version(cuda: &Interface, nvml: &Interface, smi: &Interface) -> Fact<DriverVersion> {
+/// A value that may have been told, and who would have told it.
+type Told<T> = (Option<T>, &'static str);
+
+fn library_versions(
+    cuda: &Interface,
+    nvml: &Interface,
+    smi: &Interface,
+) -> [Told<DriverVersion>; 5] {
     let of_file = |interface: &Interface| {
         let library = interface.library.as_ref()?;
         let is_the_drivers = !library.is_forward_compat() && !library.is_stub();
         library.driver.clone().filter(|_| is_the_drivers)
     };
-    let sources = [
+    [
         (nvml.reading.running_driver.clone(), "NVML"),
         (smi.reading.running_driver.clone(), "nvidia-smi"),
         (of_file(cuda), "the name of libcuda's file"),
         (of_file(nvml), "NVML's library"),
         (smi.reading.own_driver.clone(), "nvidia-smi"),
-    ];
-    first_known(sources, [cuda, nvml, smi])
+    ]
 }
 
-fn cuda_version(cuda: &Interface, nvml: &Interface, smi: &Interface) -> Fact<CudaVersion> {
-    let sources = [
-        (cuda.reading.cuda, "cuDriverGetVersion"),
-        (nvml.reading.cuda, "NVML"),
-        (smi.reading.cuda, "nvidia-smi"),
-    ];
-    first_known(sources, [cuda, nvml, smi])
-}
-
-fn first_known<T>(
-    sources: impl IntoIterator<Item = (Option<T>, &'static str)>,
-    asked: [&Interface; 3],
-) -> Fact<T> {
-    let mut sources = sources.into_iter();
-    let known = sources.find_map(|(value, source)| Some(Fact::found(value?, source)));
-    known.unwrap_or_else(|| {
-        if asked.iter().all(|interface| interface.answer.is_absent()) {
-            Fact::absent(["libcuda", "NVML", "nvidia-smi"])
-        } else {
-            Fact::unknown("the driver did not say")
-        }
-    })
+fn first_known<T>(all: impl IntoIterator<Item = Told<T>>, is_absent: bool) -> Fact<T> {
+    match all.into_iter().find(|(value, _)| value.is_some()) {
+        Some((Some(value), source)) => Fact::found(value, source),
+        _ if is_absent => Fact::absent(["libcuda", "NVML", "nvidia-smi"]),
+        _ => Fact::unknown("the driver did not say"),
+    }
 }

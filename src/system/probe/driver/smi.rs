@@ -1,6 +1,7 @@
 //! nvidia-smi, for when NVML cannot be asked or does not tell everything.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::{Duration, Instant};
 
 use super::Interface;
@@ -11,7 +12,7 @@ use crate::machine::driver::{Answer, NVIDIA_VENDOR_ID, nvml_error};
 use crate::machine::{Fact, Gpu};
 use crate::system::probe::System;
 use crate::system::probe::foreign::{Device, Patience, Reading};
-use crate::system::probe::libraries::places::{WINDOWS_SMI_FOLDER, WSL_FOLDER};
+use crate::system::probe::libraries::places::{WSL_FOLDER, windows_driver_folders};
 use crate::system::probe::python::paths::text;
 use crate::system::process::{Ending, Output, Run};
 
@@ -25,33 +26,23 @@ const QUERIES: [&str; 3] = [
     "--query-gpu=name,driver_version,memory.total",
 ];
 
-/// Its messages, then its documented exit codes, as the NVML codes behind them.
-const FAILURES: [(&str, i32, i32); 9] = [
-    ("version mismatch", 18, nvml_error::LIB_RM_VERSION_MISMATCH),
-    (
-        "couldn't communicate with",
-        9,
-        nvml_error::DRIVER_NOT_LOADED,
-    ),
-    ("insufficient permissions", 4, nvml_error::NO_PERMISSION),
+/// Its messages, with the NVML codes behind them.
+const FAILURES: [(&str, i32); 9] = [
+    ("version mismatch", nvml_error::LIB_RM_VERSION_MISMATCH),
+    ("couldn't communicate with", nvml_error::DRIVER_NOT_LOADED),
+    ("insufficient permissions", nvml_error::NO_PERMISSION),
     (
         "blocked by the operating system",
-        17,
         nvml_error::OPERATING_SYSTEM,
     ),
-    ("gpu is lost", 15, nvml_error::GPU_IS_LOST),
+    ("gpu is lost", nvml_error::GPU_IS_LOST),
     (
         "unable to determine the device handle",
-        15,
         nvml_error::GPU_IS_LOST,
     ),
-    (
-        "couldn't find libnvidia-ml",
-        12,
-        nvml_error::LIBRARY_NOT_FOUND,
-    ),
-    ("power cables", 8, nvml_error::INSUFFICIENT_POWER),
-    ("nvml: unknown error", 255, nvml_error::UNKNOWN),
+    ("couldn't find libnvidia-ml", nvml_error::LIBRARY_NOT_FOUND),
+    ("power cables", nvml_error::INSUFFICIENT_POWER),
+    ("nvml: unknown error", nvml_error::UNKNOWN),
 ];
 
 pub(super) fn ask(system: &System, patience: &Patience) -> Interface {
@@ -90,11 +81,7 @@ pub(super) fn ask(system: &System, patience: &Patience) -> Interface {
 
 fn find(system: &System) -> Option<PathBuf> {
     let usual = if system.os == Os::Windows {
-        let folders = [
-            system.system32(),
-            system.in_program_files(WINDOWS_SMI_FOLDER),
-        ];
-        folders.map(|folder| folder.join("nvidia-smi.exe"))
+        windows_driver_folders(system).map(|folder| folder.join("nvidia-smi.exe"))
     } else {
         [WSL_FOLDER, "/usr/local/nvidia/bin"].map(|folder| system.path(folder).join(PROGRAM))
     };
@@ -146,38 +133,30 @@ fn row(line: &str) -> Option<(DriverVersion, Device)> {
 fn take_outcome(reading: &mut Reading, output: &Output) {
     let call = PROGRAM.to_owned();
     let said = (output.stdout_text() + &output.stderr_text()).to_lowercase();
-    reading.own_driver =
-        word_after(&said, "nvml library version:").and_then(|word| word.parse().ok());
+    reading.own_driver = value_after(&said, &["nvml library version:"]);
     reading.counted |= said.contains("no devices were found");
     if output.ending == Ending::TimedOut || output.ending.is_crash() {
         reading.fault = Some(Answer::cut_short(call, output.ending));
         return;
     }
-    let by_words = FAILURES.iter().find(|(words, ..)| said.contains(words));
-    let by_status = || {
-        FAILURES
-            .iter()
-            .find(|(_, status, _)| output.ending == Ending::Exited(*status))
-    };
-    reading.fault = by_words
-        .or_else(by_status)
-        .map(|&(.., code)| Answer::Failed { call, code });
+    let by_words = FAILURES.iter().find(|(words, _)| said.contains(words));
+    // It exits with NVML's code, where that fits a byte.
+    let is_status = |(_, code): &&(&str, i32)| output.ending == Ending::Exited((*code).min(255));
+    let failure = by_words.or(FAILURES.iter().find(is_status));
+    reading.fault = failure.map(|&(_, code)| Answer::Failed { call, code });
 }
 
 /// Driver 610 renamed both fields.
 fn take_banner(reading: &mut Reading, table: &str) {
-    let cuda =
-        word_after(table, "CUDA Version:").or_else(|| word_after(table, "CUDA UMD Version:"));
-    reading.cuda = cuda.and_then(|word| word.parse().ok());
+    reading.cuda = value_after(table, &["CUDA Version:", "CUDA UMD Version:"]);
     if reading.running_driver.is_none() {
-        let driver =
-            word_after(table, "Driver Version:").or_else(|| word_after(table, "KMD Version:"));
-        reading.running_driver = driver.and_then(|word| word.parse().ok());
+        reading.running_driver = value_after(table, &["Driver Version:", "KMD Version:"]);
     }
 }
 
-fn word_after<'a>(text: &'a str, label: &str) -> Option<&'a str> {
-    text.split_once(label)?.1.split_whitespace().next()
+fn value_after<T: FromStr>(text: &str, labels: &[&str]) -> Option<T> {
+    let (_, rest) = labels.iter().find_map(|label| text.split_once(label))?;
+    rest.split_whitespace().next()?.parse().ok()
 }
 
 #[cfg(test)]

@@ -15,7 +15,6 @@ use super::python::Location;
 use super::python::paths::{name, real, text};
 use super::{System, start};
 use crate::base::platform::Os;
-use crate::base::version::LibraryVersion;
 use crate::machine::{Library, LibraryName};
 
 /// Each cuBLAS takes 150 MB while it is loaded.
@@ -67,26 +66,22 @@ fn find(system: &System, environment: Option<&Location>) -> Vec<(LibraryName, Pa
 /// What the library said if it was asked, and otherwise what its files say.
 pub(super) fn describe(name: LibraryName, path: &Path, reading: Option<&Reading>) -> Library {
     let mut library = Library::new(name, text(path));
-    let (version, source) = match name {
+    let version = match name {
         LibraryName::Cuda => {
             library.driver = written::driver(path);
-            let cuda = reading.and_then(|reading| reading.cuda);
-            let version =
-                cuda.map(|cuda| LibraryVersion::new(cuda.major.into(), cuda.minor.into(), 0));
-            version.zip(Some("cuDriverGetVersion".to_owned())).unzip()
+            reading.and_then(|it| Some((it.cuda?.into(), "cuDriverGetVersion".to_owned())))
         }
         LibraryName::Nvml => {
             let told = reading.and_then(|it| it.own_driver.clone().or(it.running_driver.clone()));
             library.driver = told.or_else(|| written::driver(path));
-            (None, None)
+            None
         }
         _ => {
-            let told = reading.and_then(|reading| reading.version.clone());
             let in_files = || written::version(name, path).map(|(it, source)| (it, source.into()));
-            told.or_else(in_files).unzip()
+            reading.and_then(|it| it.version.clone()).or_else(in_files)
         }
     };
-    (library.version, library.source) = (version, source);
+    (library.version, library.source) = version.unzip();
     library.problem = reading.and_then(|reading| Some(reading.fault.as_ref()?.to_string()));
     library
 }

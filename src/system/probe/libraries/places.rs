@@ -13,7 +13,7 @@ use crate::system::probe::python::paths::{name, open, under};
 use crate::system::probe::system::entries;
 
 pub(crate) const WSL_FOLDER: &str = "/usr/lib/wsl/lib";
-pub(crate) const WINDOWS_SMI_FOLDER: &str = "NVIDIA Corporation/NVSMI";
+const WINDOWS_SMI_FOLDER: &str = "NVIDIA Corporation/NVSMI";
 
 /// Where drivers are put that the loader is not always told of.
 const DRIVER_FOLDERS: [&str; 8] = [
@@ -91,11 +91,8 @@ pub(crate) fn toolkits(system: &System) -> Vec<PathBuf> {
         roots.extend(windows_toolkits(system));
     } else {
         let all = ["/usr/local", "/opt"].map(|parent| entries(&system.path(parent)));
-        roots.extend(
-            all.into_iter()
-                .flatten()
-                .filter(|path| name(path).starts_with("cuda")),
-        );
+        let all = all.into_iter().flatten();
+        roots.extend(all.filter(|path| name(path).starts_with("cuda")));
     }
     roots
 }
@@ -104,7 +101,7 @@ pub(crate) fn windows_toolkits(system: &System) -> Vec<PathBuf> {
     entries(&system.in_program_files("NVIDIA GPU Computing Toolkit/CUDA"))
 }
 
-pub(super) fn windows_driver_folders(system: &System) -> [PathBuf; 2] {
+pub(crate) fn windows_driver_folders(system: &System) -> [PathBuf; 2] {
     [
         system.system32(),
         system.in_program_files(WINDOWS_SMI_FOLDER),
@@ -116,11 +113,9 @@ fn windows_cudnn_folders(system: &System) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     for release in entries(&system.in_program_files("NVIDIA/CUDNN")) {
         let bin = release.join("bin");
-        folders.extend(
-            entries(&bin)
-                .into_iter()
-                .flat_map(|cuda| [cuda.join("x64"), cuda]),
-        );
+        for cuda in entries(&bin) {
+            folders.extend([cuda.join("x64"), cuda]);
+        }
         folders.push(bin);
     }
     folders

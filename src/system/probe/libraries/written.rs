@@ -1,8 +1,9 @@
 //! A library's version as files state it, for when it cannot be asked.
 
 use std::path::Path;
+use std::str::FromStr;
 
-use super::catalog::record;
+use super::catalog::headers;
 use crate::base::version::{CudaVersion, DriverVersion, LibraryVersion};
 use crate::machine::LibraryName;
 use crate::system::probe::python::paths::{name, real};
@@ -38,28 +39,21 @@ pub(super) fn driver(path: &Path) -> Option<DriverVersion> {
 }
 
 fn header_version(library: LibraryName, path: &Path) -> Option<LibraryVersion> {
-    let record = record(library);
+    let (headers, macros) = headers(library);
     let include = path.parent()?.parent()?.join("include");
-    record.headers.iter().find_map(|header| {
+    headers.iter().find_map(|header| {
         let text = read_small(&include.join(header))?;
-        let numbers = record.macros.iter().map(|name| defined(&text, name));
-        match numbers.collect::<Option<Vec<_>>>()?[..] {
-            [major, minor, patch] => Some(LibraryVersion::new(
-                major.into(),
-                minor.into(),
-                patch.into(),
-            )),
-            [packed] => {
-                let cuda = CudaVersion::from_api(packed.try_into().ok()?)?;
-                Some(LibraryVersion::new(cuda.major.into(), cuda.minor.into(), 0))
-            }
+        let numbers = macros.iter().map(|name| defined(&text, name));
+        match numbers.collect::<Option<Vec<u64>>>()?[..] {
+            [major, minor, patch] => Some(LibraryVersion::new(major, minor, patch)),
+            [packed] => Some(CudaVersion::from_api(packed.try_into().ok()?)?.into()),
             _ => None,
         }
     })
 }
 
 /// The number that a C header gives to a macro.
-pub(crate) fn defined(header: &str, name: &str) -> Option<u32> {
+pub(crate) fn defined<T: FromStr>(header: &str, name: &str) -> Option<T> {
     header.lines().find_map(|line| {
         let mut words = line.strip_prefix("#define")?.split_whitespace();
         (words.next()? == name).then(|| words.next()?.parse().ok())?

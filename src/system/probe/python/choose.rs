@@ -44,7 +44,7 @@ pub(crate) fn locate(system: &System, named: Option<&Path>) -> Result<Fact<Locat
 fn of_name(system: &System, given: &Path) -> Result<Location> {
     const HINT: &str = "give an interpreter, or the folder of a venv or a conda environment; \
                         `envcheck check --all-envs` lists those that it finds";
-    let refuse = |why: &str| Error::new(format!("{} {why}", given.display())).with_hint(HINT);
+
     let here = tidy(
         &system
             .current_dir
@@ -58,18 +58,18 @@ fn of_name(system: &System, given: &Path) -> Result<Location> {
     let exists = here.symlink_metadata().is_ok() && !given.as_os_str().is_empty();
     let denial = denial(&here);
     let path = on_path.flatten().or(exists.then_some(here));
-    let refuse = |why: &str| denial.as_ref().map_or_else(|| refuse(why), Error::new);
+    let refuse = |why: &str| match &denial {
+        Some(denial) => Error::new(denial),
+        None => Error::new(format!("{} {why}", given.display())).with_hint(HINT),
+    };
     let path = path.ok_or_else(|| refuse("does not exist"))?;
     if path.is_dir() {
         let above = path
             .parent()
             .filter(|_| matches!(name(&path), "bin" | "Scripts"));
-        let folders = [Some(path.as_path()), above, Some(&path.join(".venv"))]
-            .map(|folder| folder.map(Path::to_owned));
-        let found = folders
-            .iter()
-            .flatten()
-            .find_map(|folder| Location::of_folder(system, folder));
+        let inside = path.join(".venv");
+        let mut folders = [Some(&*path), above, Some(&inside)].into_iter().flatten();
+        let found = folders.find_map(|folder| Location::of_folder(system, folder));
         return found.ok_or_else(|| refuse("holds no Python environment"));
     }
     let program = windows::past_store_alias(&path)
@@ -91,24 +91,16 @@ fn by_default(system: &System) -> Option<Location> {
     let nearby = |relative| {
         let mut found =
             Location::of_folder(system, &under(system.current_dir.as_ref()?, relative))?;
-        let programs = found.executable.as_deref().and_then(Path::parent);
-        let path = system.folders_in("PATH");
-        found.only_found = !path.iter().any(|entry| Some(entry.as_path()) == programs);
+        found.only_found = place_on_path(system, found.executable.as_deref()).is_none();
         Some(found)
     };
     let on_path = || programs_on_path(system).find_map(|program| of_program(system, &program));
     let bundled = || windows::BUNDLED.into_iter().find_map(nearby);
     let registered = || {
-        let programs = windows::installed(system);
-        let found = programs
-            .iter()
-            .find_map(|program| Location::of_interpreter(system, program));
-        found.or_else(|| {
-            ask::interpreter(
-                system,
-                &system.which("py").filter(|_| system.os == Os::Windows)?,
-            )
-        })
+        let launcher = || system.which("py").filter(|_| system.os == Os::Windows);
+        let mut programs = windows::installed(system).into_iter();
+        let found = programs.find_map(|program| Location::of_interpreter(system, &program));
+        found.or_else(|| ask::interpreter(system, &launcher()?))
     };
     active(system)
         .or_else(|| Some(nearby(".venv")?.because("the .venv in this folder")))
@@ -119,7 +111,6 @@ fn by_default(system: &System) -> Option<Location> {
 
 /// With a venv and a conda environment both active, the one activated last is first on PATH.
 fn active(system: &System) -> Option<Location> {
-    let path = system.folders_in("PATH");
     let variables = [
         ("VIRTUAL_ENV", "the active venv"),
         ("CONDA_PREFIX", "the active conda environment"),
@@ -128,17 +119,19 @@ fn active(system: &System) -> Option<Location> {
         let location = Location::of_folder(system, Path::new(system.var(variable)?))?;
         Some(location.because(reason))
     });
-    found.min_by_key(|location| {
-        let folder = location.executable.as_deref().and_then(Path::parent);
-        path.iter()
-            .position(|entry| Some(entry.as_path()) == folder)
-            .unwrap_or(usize::MAX)
+    found.min_by_key(|found| {
+        place_on_path(system, found.executable.as_deref()).unwrap_or(usize::MAX)
     })
+}
+
+/// How many of PATH's folders come before that of the program.
+fn place_on_path(system: &System, program: Option<&Path>) -> Option<usize> {
+    let folder = program?.parent()?;
+    system.folders_in("PATH").iter().position(|it| it == folder)
 }
 
 /// `python3` and `python` in the order of PATH's folders, since `python` may be Python 2.
 pub(super) fn programs_on_path(system: &System) -> impl Iterator<Item = PathBuf> + use<> {
-    let path = system.folders_in("PATH");
     let names = match system.os {
         Os::Windows => ["python", "python3"],
         _ => ["python3", "python"],
@@ -147,10 +140,7 @@ pub(super) fn programs_on_path(system: &System) -> impl Iterator<Item = PathBuf>
         .iter()
         .flat_map(|name| system.which_all(name))
         .collect();
-    programs.sort_by_key(|program| {
-        path.iter()
-            .position(|folder| program.parent() == Some(folder))
-    });
+    programs.sort_by_cached_key(|program| place_on_path(system, Some(program)));
     programs
         .into_iter()
         .filter_map(|program| windows::past_store_alias(&program))

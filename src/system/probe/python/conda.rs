@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::paths::{name, under};
 use crate::base::text::package_key;
+use crate::base::url::channel_name;
 use crate::base::version::{PackageVersion, PythonVersion};
 use crate::machine::Installer;
 use crate::machine::python::CondaOrigin;
@@ -85,29 +86,6 @@ fn string_member(json: &str, key: &str) -> Option<String> {
     let (_, rest) = json.split_once(&format!("\"{key}\""))?;
     let value = rest.trim_start().strip_prefix(':')?;
     String::deserialize(&mut serde_json::Deserializer::from_str(value)).ok()
-}
-
-/// The name alone, the same through any mirror, and free of a URL's tokens and passwords.
-fn channel_name(place: &str) -> Option<&str> {
-    let is_platform = |part: &&str| {
-        *part == "noarch"
-            || ["linux-", "win-", "osx-"]
-                .iter()
-                .any(|os| part.starts_with(os))
-    };
-    let path = place.split_once("://").map_or(place, |(_, rest)| {
-        rest.split_once('/').map_or("", |(_, path)| path)
-    });
-    let parts = path.split(['?', '#']).next().unwrap_or_default().split('/');
-    let parts = parts.filter(|part| !part.is_empty());
-    let parts: Vec<&str> = parts
-        .take_while(|part| !is_platform(part) && *part != "label")
-        .collect();
-    match parts[..] {
-        [.., "pkgs", "main" | "r" | "msys2" | "free"] => Some("defaults"),
-        [.., "t", _] | [.., "<unknown>"] | [] => None,
-        [.., name] => Some(name),
-    }
 }
 
 pub(super) fn python_version(prefix: &Path) -> Option<PythonVersion> {

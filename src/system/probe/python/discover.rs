@@ -67,53 +67,33 @@ fn variable(system: &System, name: &str) -> Option<PathBuf> {
 }
 
 fn conda_folders(system: &System) -> Vec<PathBuf> {
-    let bases = [
-        system.home.clone(),
-        Some(system.path("/opt")),
-        variable(system, "ProgramData"),
-        variable(system, "LOCALAPPDATA"),
-    ];
-    let usual = bases
-        .iter()
-        .flatten()
-        .flat_map(|base| CONDA_ROOTS.map(|root| under(base, root)));
+    let set = |names: [&str; 2]| {
+        names
+            .map(|name| variable(system, name))
+            .into_iter()
+            .flatten()
+    };
+    let bases = system.home.iter().cloned().chain([system.path("/opt")]);
+    let bases = bases.chain(set(["ProgramData", "LOCALAPPDATA"]));
+    let usual = bases.flat_map(|base| CONDA_ROOTS.map(|root| under(&base, root)));
     let programs = variable(system, "CONDA_EXE")
         .into_iter()
         .chain(system.which("conda"));
     let mut roots: Vec<PathBuf> = usual.collect();
     roots.extend(programs.filter_map(|program| Some(program.parent()?.parent()?.to_owned())));
-    roots.extend(
-        ["MAMBA_ROOT_PREFIX", "CONDA_PREFIX"]
-            .iter()
-            .filter_map(|name| variable(system, name)),
-    );
+    roots.extend(set(["MAMBA_ROOT_PREFIX", "CONDA_PREFIX"]));
 
     let mut collections: Vec<PathBuf> = roots.iter().map(|root| root.join("envs")).collect();
-    collections.extend(
-        ["CONDA_ENVS_PATH", "CONDA_ENVS_DIRS"]
-            .iter()
-            .flat_map(|name| system.folders_in(name)),
-    );
-    let active = variable(system, "CONDA_PREFIX");
-    let siblings = active.as_deref().and_then(Path::parent);
-    collections.extend(
-        siblings
-            .filter(|folder| name(folder) == "envs")
-            .map(Path::to_owned),
-    );
-    collections.extend(
-        system
-            .current_dir
-            .as_ref()
-            .map(|here| under(here, ".pixi/envs")),
-    );
+    collections.extend(system.folders_in("CONDA_ENVS_PATH"));
+    collections.extend(system.folders_in("CONDA_ENVS_DIRS"));
+    let siblings = variable(system, "CONDA_PREFIX").and_then(|own| Some(own.parent()?.to_owned()));
+    collections.extend(siblings.filter(|folder| name(folder) == "envs"));
+    let here = system.current_dir.as_ref();
+    collections.extend(here.map(|here| under(here, ".pixi/envs")));
 
     // conda notes here every environment that it makes, wherever that is.
-    let register = system
-        .home
-        .as_ref()
-        .and_then(|home| read_small(&under(home, ".conda/environments.txt")));
-    let register = register.unwrap_or_default();
+    let register = |home: &PathBuf| read_small(&under(home, ".conda/environments.txt"));
+    let register = system.home.as_ref().and_then(register).unwrap_or_default();
     let registered = register.lines().map(|line| PathBuf::from(line.trim()));
     roots.extend(registered.filter(|folder| folder.is_absolute()));
     roots.extend(collections.iter().flat_map(|folder| entries(folder)));

@@ -6,6 +6,7 @@ use super::paths::{name, open, under};
 use crate::base::platform::Os;
 use crate::base::version::PythonVersion;
 use crate::binary::pe;
+use crate::system::probe::libraries::written::defined;
 use crate::system::probe::system::{entries, read_small};
 
 /// Told from the files, so that a Windows environment can be read from Linux, as under WSL.
@@ -29,6 +30,11 @@ impl Layout {
         }
     }
 
+    /// Whichever of the two is this layout's.
+    pub(super) fn pick<T>(self, posix: T, windows: T) -> T {
+        if self == Self::Posix { posix } else { windows }
+    }
+
     /// The interpreter, even if it is a link that leads nowhere.
     pub(super) fn interpreter(self, prefix: &Path) -> Option<PathBuf> {
         let usual = match self {
@@ -43,18 +49,24 @@ impl Layout {
             .find(|path| path.symlink_metadata().is_ok())
     }
 
+    /// Where the standard library may be.
+    pub(super) fn libraries(self, prefix: &Path, version: Option<PythonVersion>) -> Vec<PathBuf> {
+        match (self, version.map(PythonVersion::series)) {
+            (Self::Windows, _) => vec![prefix.join("Lib")],
+            (Self::Posix, Some(series)) => ["lib", "lib64"]
+                .map(|lib| under(prefix, &format!("{lib}/python{series}")))
+                .into(),
+            (Self::Posix, None) => Vec::new(),
+        }
+    }
+
     pub(super) fn site_packages(
         self,
         prefix: &Path,
         version: Option<PythonVersion>,
     ) -> Vec<PathBuf> {
-        match (self, version.map(PythonVersion::series)) {
-            (Self::Windows, _) => vec![under(prefix, "Lib/site-packages")],
-            (Self::Posix, Some(series)) => ["lib", "lib64"]
-                .map(|lib| under(prefix, &format!("{lib}/python{series}/site-packages")))
-                .into(),
-            (Self::Posix, None) => Vec::new(),
-        }
+        let libraries = self.libraries(prefix, version).into_iter();
+        libraries.map(|own| own.join("site-packages")).collect()
     }
 
     /// The version of the one Python that an installation holds, or of its newest.
@@ -90,19 +102,11 @@ impl Layout {
 
     /// Adds the patch number, where the headers or `python.exe` have it.
     pub(super) fn with_patch(self, prefix: &Path, version: PythonVersion) -> PythonVersion {
-        let header = match self {
-            Self::Posix if version.minor < 8 => {
-                format!("include/python{}m/patchlevel.h", version.series())
-            }
-            Self::Posix => format!("include/python{}/patchlevel.h", version.series()),
-            Self::Windows => "include/patchlevel.h".to_owned(),
-        };
+        let abi = if version.minor < 8 { "m" } else { "" };
+        let own = format!("include/python{}{abi}", version.series());
         let from_header = || {
-            let text = read_small(&under(prefix, &header))?;
-            let line = text
-                .lines()
-                .find(|line| line.starts_with("#define PY_MICRO_VERSION"))?;
-            line.split_whitespace().nth(2)?.parse().ok()
+            let header = under(prefix, self.pick(&own, "include")).join("patchlevel.h");
+            defined(&read_small(&header)?, "PY_MICRO_VERSION")
         };
         let from_program = || {
             let resource = pe::read(open(&prefix.join("python.exe"))?)?.version?;

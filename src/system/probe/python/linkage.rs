@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::paths::{name, open, text, under};
 use super::{distribution, torch};
+use crate::base::variant::Variant;
 use crate::base::version::CudaVersion;
-use crate::binary::version_py::Backend;
 use crate::binary::{elf, fatbin, pe, tensorflow};
 use crate::machine::{Fact, Linkage, Package};
 use crate::matrix::{Family, Files, Kind, Matrix};
@@ -100,8 +100,8 @@ fn read_framework(package: &mut Package, framework: &Family, site: &Path, is_alo
         .filter(|_| package.name != "jax")
         .and_then(torch::backend_in_build)
     {
-        Some(Backend::Cuda(cuda)) => package.cuda = Fact::found(cuda, "conda's build string"),
-        Some(Backend::Cpu) => package.cuda = Fact::absent(["conda's build string"]),
+        Some(Variant::Cuda(cuda)) => package.cuda = Fact::found(cuda, "conda's build string"),
+        Some(Variant::Cpu) => package.cuda = Fact::absent(["conda's build string"]),
         _ => {}
     }
     let overwritten = (files.own.as_ref().filter(|_| package.conda.is_none()))
@@ -230,19 +230,12 @@ pub(super) fn is_of_torch(library: &str) -> bool {
 }
 
 pub(super) fn torch_imports(binary: &Path) -> Option<Vec<String>> {
-    let of_elf = elf::symbols(open(binary)?, is_torchs).map(|symbols| symbols.imports);
+    let of_elf = elf::imports(open(binary)?, is_torchs);
     of_elf.or_else(|| pe::imported_names(open(binary)?, is_of_torch))
 }
 
-fn length_and_end(symbol: &[u8]) -> u64 {
-    let end = symbol
-        .last_chunk()
-        .map_or(0, |end| u32::from_le_bytes(*end));
-    (symbol.len() as u64) << 32 | u64::from(end)
-}
-
 fn exports(library: &Path, wanted: impl Fn(&[u8]) -> bool) -> Option<Vec<String>> {
-    let of_elf = elf::symbols(open(library)?, &wanted).map(|symbols| symbols.exports);
+    let of_elf = elf::exports(open(library)?, &wanted);
     of_elf.or_else(|| pe::exports(open(library)?, wanted))
 }
 
@@ -259,31 +252,23 @@ pub(super) fn lacking_in_torch<'a>(
         libraries.iter().find(|path| name(path).contains(core))?;
     }
     let own = libraries.len();
-    let mut lacking: HashSet<Vec<u8>> = wanted.map(|symbol| symbol.clone().into_bytes()).collect();
-    for (index, library) in libraries.into_iter().chain(others).enumerate() {
+    libraries.extend(others);
+    let mut lacking: HashSet<&[u8]> = wanted.map(String::as_bytes).collect();
+    // torch exports 100,000 long names, which are read only for what the hash tables leave open.
+    for file in libraries.iter().map(|library| open(library)) {
+        file.filter(|_| !lacking.is_empty())
+            .and_then(|file| elf::strike_exported(file, &mut lacking));
+    }
+    for (index, library) in libraries.iter().enumerate() {
         if lacking.is_empty() {
             break;
         }
-        // torch exports 100,000 long names, and hashing each would take most of the time.
-        let mut ends: Vec<_> = lacking
-            .iter()
-            .map(|symbol| length_and_end(symbol))
-            .collect();
-        ends.sort_unstable();
-        let is_lacking = |symbol: &[u8]| {
-            ends.binary_search(&length_and_end(symbol)).is_ok() && lacking.contains(symbol)
-        };
-        match exports(&library, is_lacking) {
-            Some(found) => {
-                for symbol in found {
-                    lacking.remove(symbol.as_bytes());
-                }
-            }
-            None if index < own => return None,
-            None => {}
+        let found = exports(library, |symbol| lacking.contains(symbol));
+        for symbol in found.or((index >= own).then(Vec::new))? {
+            lacking.remove(symbol.as_bytes());
         }
     }
-    Some(lacking)
+    Some(lacking.into_iter().map(<[u8]>::to_vec).collect())
 }
 
 fn compare_with_torch(extensions: Vec<(&mut Linkage, Vec<String>)>, torch: &Path) -> Option<()> {

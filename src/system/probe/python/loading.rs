@@ -1,16 +1,18 @@
 //! Gathers what the loader's replay needs, and gives it the disk.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::layout::Layout;
 use super::location::Location;
 use super::paths::{head, name, open, real, text, tidy, under};
 use super::torch::dll_version;
 use crate::base::platform::Os;
+use crate::base::variant::Variant;
 use crate::base::version::LibraryVersion;
-use crate::binary::version_py::{self, Backend};
+use crate::binary::version_py;
 use crate::binary::{elf, ld_cache, pe};
 use crate::machine::loading::{Loaded, Loading, component, wheel_component};
 use crate::machine::{Fact, Package};
@@ -61,12 +63,12 @@ pub(super) fn replay(
 
 /// Gives `work` a Python that has imported nothing, and one that has imported torch if it can.
 pub(super) fn with_sessions(
-    disk: &Disk<'_>,
+    system: &System,
     location: &Location,
     torch: Option<&Path>,
     work: impl FnOnce(&mut dyn Session, Option<&mut dyn Session>),
 ) {
-    let (system, folder) = (disk.system, torch.unwrap_or(&location.prefix));
+    let (disk, folder) = (&Disk::new(system), torch.unwrap_or(&location.prefix));
     match (location.layout, system.os) {
         (Layout::Posix, Os::Linux) => {
             let import = linux_import(system, location, folder);
@@ -149,7 +151,7 @@ fn windows_import(system: &System, location: &Location, torch: &Path) -> Windows
 }
 
 fn matching_toolkit(system: &System, torch: &Path) -> Option<PathBuf> {
-    let Backend::Cuda(cuda) = version_py::parse(&read_small(&torch.join("version.py"))?).backend?
+    let Variant::Cuda(cuda) = version_py::parse(&read_small(&torch.join("version.py"))?).backend?
     else {
         return None;
     };
@@ -223,30 +225,44 @@ fn cudnn_header_version(library: &Path, soname: &str) -> Option<LibraryVersion> 
     ))
 }
 
-pub(super) struct Disk<'a> {
+struct Disk<'a> {
     system: &'a System,
-    cache: OnceCell<Vec<u8>>,
+    cache: OnceCell<HashMap<String, Vec<PathBuf>>>,
     /// Each extension asks for the same libraries, in the same folders.
-    headers: RefCell<HashMap<PathBuf, Option<elf::Dynamic>>>,
-    versions: RefCell<HashMap<PathBuf, Vec<String>>>,
+    headers: Memo<Option<elf::Dynamic>>,
+    versions: Memo<Vec<String>>,
+    exports: Memo<Rc<HashSet<String>>>,
+}
+
+/// What has been read from each file.
+#[derive(Default)]
+struct Memo<T>(RefCell<HashMap<PathBuf, T>>);
+
+impl<T: Clone> Memo<T> {
+    fn of(&self, path: &Path, read: impl FnOnce() -> T) -> T {
+        self.0
+            .borrow_mut()
+            .entry(path.to_owned())
+            .or_insert_with(read)
+            .clone()
+    }
 }
 
 impl<'a> Disk<'a> {
-    pub(super) fn new(system: &'a System) -> Self {
+    fn new(system: &'a System) -> Self {
         Self {
             system,
             cache: OnceCell::new(),
-            headers: RefCell::default(),
-            versions: RefCell::default(),
+            headers: Memo::default(),
+            versions: Memo::default(),
+            exports: Memo::default(),
         }
     }
 }
 
 impl Files for Disk<'_> {
     fn elf(&self, path: &Path) -> Option<elf::Dynamic> {
-        let mut headers = self.headers.borrow_mut();
-        let read = || elf::dynamic(open(path)?);
-        headers.entry(path.to_owned()).or_insert_with(read).clone()
+        self.headers.of(path, || elf::dynamic(open(path)?))
     }
 
     fn needed_versions(&self, path: &Path) -> Vec<elf::VersionedImport> {
@@ -256,19 +272,20 @@ impl Files for Disk<'_> {
     }
 
     fn defined_versions(&self, path: &Path) -> Vec<String> {
-        let mut versions = self.versions.borrow_mut();
-        let read = || {
-            open(path)
-                .and_then(elf::defined_versions)
-                .unwrap_or_default()
-        };
-        versions.entry(path.to_owned()).or_insert_with(read).clone()
+        let read = || elf::defined_versions(open(path)?);
+        self.versions.of(path, || read().unwrap_or_default())
     }
 
-    fn symbols(&self, path: &Path, wanted: &dyn Fn(&[u8]) -> bool) -> elf::Symbols {
+    fn imports(&self, path: &Path, wanted: &dyn Fn(&[u8]) -> bool) -> Vec<String> {
         open(path)
-            .and_then(|file| elf::symbols(file, wanted))
+            .and_then(|file| elf::imports(file, wanted))
             .unwrap_or_default()
+    }
+
+    fn exports(&self, path: &Path) -> Rc<HashSet<String>> {
+        let read = || elf::exports(open(path)?, |_| true);
+        self.exports
+            .of(path, || Rc::new(read().into_iter().flatten().collect()))
     }
 
     fn versioned_imports(
@@ -292,11 +309,18 @@ impl Files for Disk<'_> {
     }
 
     fn cached(&self, soname: &str) -> Vec<PathBuf> {
-        let read = || std::fs::read(self.system.path("/etc/ld.so.cache")).unwrap_or_default();
-        let listed = ld_cache::entries(self.cache.get_or_init(read));
-        listed
-            .filter(|(name, _)| *name == soname)
-            .map(|(_, path)| path.into())
-            .collect()
+        let read = || {
+            let cache = std::fs::read(self.system.path("/etc/ld.so.cache")).unwrap_or_default();
+            let mut paths: HashMap<String, Vec<PathBuf>> = HashMap::new();
+            for (name, path) in ld_cache::entries(&cache) {
+                paths.entry(name.to_owned()).or_default().push(path.into());
+            }
+            paths
+        };
+        self.cache
+            .get_or_init(read)
+            .get(soname)
+            .cloned()
+            .unwrap_or_default()
     }
 }

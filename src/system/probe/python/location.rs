@@ -7,7 +7,7 @@ use super::layout::{Layout, version_in_name, versions_in_lib};
 use super::paths::{denial, head, name, open, real, under};
 use super::sites::{self, Site};
 use super::{conda, pyenv, windows};
-use crate::base::platform::{Arch, Os, Platform};
+use crate::base::platform::{Os, Platform};
 use crate::base::version::PythonVersion;
 use crate::binary::{elf, pe};
 use crate::machine::EnvKind;
@@ -60,13 +60,8 @@ impl Location {
 
     /// None for a wrapper or a shim whose target the files do not show.
     pub(super) fn of_interpreter(system: &System, path: &Path) -> Option<Self> {
-        if let Some(target) = pyenv::shim_target(system, path) {
-            return Self::of_program(system, &target);
-        }
-        Self::of_program(system, path)
-    }
-
-    fn of_program(system: &System, path: &Path) -> Option<Self> {
+        let behind_shim = pyenv::shim_target(system, path);
+        let path = behind_shim.as_deref().unwrap_or(path);
         let is_python = |path: &Path| name(path).to_ascii_lowercase().starts_with("python");
         let environment_of = |program: &Path, marker| {
             let mut folders = program.ancestors().skip(1).take(2);
@@ -78,14 +73,10 @@ impl Location {
         }
         // Python looks for pyvenv.cfg before it resolves its own link, and for all else after.
         environment_of(path, "pyvenv.cfg").or_else(|| {
-            let target = if path.is_symlink() {
-                real(path)
-            } else {
-                path.to_owned()
-            };
-            let target = Some(target).filter(|target| is_python(target))?;
-            let mut found = environment_of(&target, "conda-meta")
-                .or_else(|| Self::of_installation(system, &target))?;
+            let target = path.is_symlink().then(|| real(path));
+            let target = Some(target.as_deref().unwrap_or(path)).filter(|it| is_python(it))?;
+            let mut found = environment_of(target, "conda-meta")
+                .or_else(|| Self::of_installation(system, target))?;
             found.executable = Some(path.to_owned());
             Some(found)
         })
@@ -99,11 +90,7 @@ impl Location {
         prefix.join("conda-meta").is_dir().then(|| {
             let version = layout.confirmed(prefix, conda::python_version(prefix));
             let mut conda = Self::new(EnvKind::Conda, prefix, layout, version);
-            let usual = if layout == Layout::Windows {
-                "python.exe"
-            } else {
-                "bin/python"
-            };
+            let usual = layout.pick("bin/python", "python.exe");
             conda.executable = executable.or_else(|| version.map(|_| under(prefix, usual)));
             conda.sites = sites::of_installation(system, &conda);
             conda
@@ -132,20 +119,12 @@ impl Location {
             let threaded = format!("python{}.{}t.exe", version.major, version.minor);
             version.free_threaded |= prefix.join("Scripts").join(threaded).exists();
         }
-        let usual = if layout == Layout::Windows {
-            "Scripts/python.exe"
-        } else {
-            "bin/python"
-        };
+        let usual = layout.pick("bin/python", "Scripts/python.exe");
         venv.executable = executable.or_else(|| Some(under(prefix, usual)));
         venv.made_by_uv = config.contains_key("uv");
-        venv.base = config
-            .get("home")
-            .map(Path::new)
-            .and_then(|home| match layout {
-                Layout::Posix => home.parent().map(Path::to_owned),
-                Layout::Windows => Some(home.to_owned()),
-            });
+        let home = config.get("home").map(Path::new);
+        let base = layout.pick(home.and_then(Path::parent), home);
+        venv.base = base.map(Path::to_owned);
         let inherits = config.get("include-system-site-packages");
         let inherits = inherits.is_some_and(|value| value.eq_ignore_ascii_case("true"));
         venv.sites = sites::of_venv(system, &venv, inherits);
@@ -189,25 +168,14 @@ impl Location {
                 ..version
             };
             let has_packages = |version: PythonVersion| {
-                under(
-                    prefix,
-                    &format!("lib/python{}/site-packages", version.series()),
-                )
-                .is_dir()
+                let site = format!("lib/python{}/site-packages", version.series());
+                under(prefix, &site).is_dir()
             };
             let is_threaded = has_packages(threaded) && !has_packages(version);
             layout.with_patch(prefix, if is_threaded { threaded } else { version })
         });
-        let series = version
-            .map(|version| version.series().to_string())
-            .unwrap_or_default();
-        let libraries = [
-            format!("lib/python{series}"),
-            format!("lib64/python{series}"),
-            "Lib".to_owned(),
-        ];
-        let is_marked =
-            |library: &String| under(prefix, library).join("EXTERNALLY-MANAGED").exists();
+        let libraries = layout.libraries(prefix, version);
+        let is_marked = |library: &PathBuf| library.join("EXTERNALLY-MANAGED").exists();
         Self {
             prefix: prefix.to_owned(),
             kind,
@@ -247,17 +215,20 @@ impl Location {
 
     pub(super) fn platform(&self) -> Platform {
         Platform {
-            os: if self.layout == Layout::Windows {
-                Os::Windows
-            } else {
-                Os::Linux
-            },
-            arch: if cfg!(target_arch = "aarch64") {
-                Arch::Aarch64
-            } else {
-                Arch::X86_64
-            },
+            os: self.layout.pick(Os::Linux, Os::Windows),
+            arch: crate::system::probe::host::ARCH,
         }
+    }
+
+    /// Those on `sys.path`.
+    pub(super) fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.sites.iter().map(|site| site.folder.as_path())
+    }
+
+    /// Those that are on `sys.path` for this reason.
+    pub(super) fn folders_by(&self, place: OnSysPath) -> impl Iterator<Item = &Path> {
+        let sites = self.sites.iter().filter(move |site| site.place == place);
+        sites.map(|site| site.folder.as_path())
     }
 
     /// Equal for two ways to the same Python. `/usr` can hold several.
@@ -267,10 +238,7 @@ impl Location {
 
     /// The folders that exist and in which this environment may keep CUDA's libraries.
     pub(crate) fn library_folders(&self) -> Vec<PathBuf> {
-        let of_torch = self
-            .sites
-            .iter()
-            .map(|site| under(&site.folder, "torch/lib"));
+        let of_torch = self.folders().map(|site| under(site, "torch/lib"));
         let folders = of_torch.chain(self.conda_library_folders());
         let mut all = self.wheel_folders();
         all.extend(folders.filter(|folder| folder.is_dir()));
@@ -303,9 +271,8 @@ impl Location {
             Layout::Windows => &["bin/x86_64", "bin"],
         };
         let wheels = self
-            .sites
-            .iter()
-            .flat_map(|site| entries(&site.folder.join("nvidia")));
+            .folders()
+            .flat_map(|site| entries(&site.join("nvidia")));
         let folders =
             wheels.flat_map(|wheel| inside.iter().map(move |inside| under(&wheel, inside)));
         folders.filter(|folder| folder.is_dir()).collect()
@@ -324,8 +291,8 @@ impl Location {
     }
 
     pub(super) fn has_module(&self, module: &str) -> bool {
-        let mut sites = self.sites.iter();
-        sites.any(|site| site.folder.join(module).join("__init__.py").exists())
+        let mut sites = self.folders();
+        sites.any(|site| site.join(module).join("__init__.py").exists())
     }
 
     pub(super) fn has_package(&self, module: &str) -> bool {
@@ -337,10 +304,8 @@ impl Location {
             };
             entries(folder).iter().any(|path| is_record(name(path)))
         };
-        self.sites
-            .iter()
-            .any(|site| site.folder.join(module).is_dir() || records(&site.folder))
-            || records(&self.prefix.join("conda-meta"))
+        let holds_it = |site: &Path| site.join(module).is_dir() || records(site);
+        self.folders().any(holds_it) || records(&self.prefix.join("conda-meta"))
     }
 
     pub(super) fn is_32_bit(&self) -> bool {

@@ -30,6 +30,7 @@ mod windows;
 pub(crate) use choose::locate;
 pub(crate) use location::Location;
 
+use std::path::{Path, PathBuf};
 use std::thread;
 
 use super::System;
@@ -42,7 +43,7 @@ use paths::text;
 const MOST_THREADS: usize = 4;
 
 /// Reads every Python that can be found, and among them the one that `locate` would choose.
-pub(crate) fn read_all(system: &System, named: Option<&std::path::Path>) -> Result<Vec<PythonEnv>> {
+pub(crate) fn read_all(system: &System, named: Option<&Path>) -> Result<Vec<PythonEnv>> {
     let chosen = locate(system, named)?.known().cloned();
     let all = discover::find_all(system, chosen);
     let threads = thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
@@ -85,21 +86,18 @@ pub(crate) fn read(system: &System, location: &Location, for_planning: bool) -> 
         loading: Fact::unknown("not worked out"),
         ..PythonEnv::default()
     };
-    let installed = packages::read(location, env.conda_program());
-    env.packages = installed.packages;
-    env.packages_complete = installed.complete;
-    linkage::read_all(
-        &mut env.packages,
-        installed.cuda_torch.as_deref(),
-        for_planning,
-    );
     if for_planning {
+        read_packages(&mut env, location, true);
         return env;
     }
-    if let Some(torch) = &installed.cuda_torch {
-        env.loading = loading::replay(system, location, torch, &env.packages);
-    }
-    let health = health::examine(system, location, &env);
+    let entries = thread::scope(|scope| {
+        let entries = super::start(scope, || health::installed(location));
+        if let Some(torch) = read_packages(&mut env, location, false) {
+            env.loading = loading::replay(system, location, &torch, &env.packages);
+        }
+        entries()
+    });
+    let health = health::examine(system, location, &env, entries);
     if let Some(why) = health.unread.first() {
         env.loading = Fact::unknown(why);
         env.packages_complete = false;
@@ -110,4 +108,16 @@ pub(crate) fn read(system: &System, location: &Location, for_planning: bool) -> 
         env.other_pip = tools::other_pip(system, location);
     }
     env
+}
+
+/// Gives the folder of torch, if that is a CUDA build.
+fn read_packages(env: &mut PythonEnv, location: &Location, for_planning: bool) -> Option<PathBuf> {
+    let installed = packages::read(location, env.conda_program());
+    (env.packages, env.packages_complete) = (installed.packages, installed.complete);
+    linkage::read_all(
+        &mut env.packages,
+        installed.cuda_torch.as_deref(),
+        for_planning,
+    );
+    installed.cuda_torch
 }

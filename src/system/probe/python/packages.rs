@@ -12,34 +12,9 @@ use super::torch::{self, FAMILY};
 use crate::base::requirement::Requirement;
 use crate::machine::loading::{component, wheel_component};
 use crate::machine::python::{Damage, OnSysPath};
+use crate::machine::toolchain::COMPILING_PACKAGES;
 use crate::machine::{Installer, Package};
-
-const NAMES: [&str; 14] = [
-    "cpuonly",
-    "cudatoolkit",
-    "cudnn",
-    "libcublas",
-    "libcudnn",
-    "libtorch",
-    "mkl",
-    "ml-dtypes",
-    "nccl",
-    "numpy",
-    "pytorch-cpu",
-    "pytorch-cuda",
-    "pytorch-gpu",
-    "pytorch-mutex",
-];
-const NAME_STARTS: [&str; 8] = [
-    "cuda-",
-    "cupy",
-    "jax",
-    "nvidia-",
-    "onnxruntime",
-    "pytorch-triton",
-    "tensorflow",
-    "triton",
-];
+use crate::matrix::Matrix;
 
 pub(super) struct Installed {
     pub packages: Vec<Package>,
@@ -55,43 +30,34 @@ struct Found {
     module: Option<PathBuf>,
 }
 
+impl Found {
+    fn without_module(package: Package) -> Self {
+        let module = None;
+        Self { package, module }
+    }
+}
+
 pub(super) fn bears_on_gpu(name: &str) -> bool {
-    FAMILY.contains(&name)
-        || NAMES.contains(&name)
-        || crate::machine::toolchain::COMPILING_PACKAGES.contains(&name)
-        || crate::matrix::Matrix::built_in()
-            .family_with(name)
-            .is_some()
-        || NAME_STARTS.iter().any(|start| name.starts_with(start))
+    Matrix::bears_on_gpu(name) || COMPILING_PACKAGES.contains(&name)
 }
 
 pub(super) fn read(location: &Location, conda_tool: Installer) -> Installed {
     let mut reader = Reader {
         location,
         found: Vec::new(),
-        complete: location
-            .sites
-            .iter()
-            .all(|site| site.folder.read_dir().is_ok()),
+        complete: location.folders().all(|site| site.read_dir().is_ok()),
     };
     for site in &location.sites {
         reader.read_site(site);
     }
     reader.merge_conda(&location.prefix, OnSysPath::Environment, conda_tool);
     if let Some(base) = &location.base
-        && location
-            .sites
-            .iter()
-            .any(|site| site.place == OnSysPath::Base)
+        && location.folders_by(OnSysPath::Base).next().is_some()
     {
         reader.merge_conda(base, OnSysPath::Base, conda_tool);
     }
 
-    let Reader {
-        mut found,
-        complete,
-        ..
-    } = reader;
+    let mut found = reader.found;
     // An editable install is met twice: by its record, and by its source folder.
     let mut modules = HashSet::new();
     found.retain(|one| {
@@ -111,7 +77,7 @@ pub(super) fn read(location: &Location, conda_tool: Installer) -> Installed {
     Installed {
         cuda_torch: cuda_torch.and_then(|torch| torch.module.clone()),
         packages: found.into_iter().map(|one| one.package).collect(),
-        complete,
+        complete: reader.complete,
     }
 }
 
@@ -152,18 +118,8 @@ impl Reader<'_> {
             let found = if FAMILY.contains(&name.as_str()) {
                 self.of_family(site, name, records)
             } else {
-                let latest = records.iter().max_by_key(|record| record.rank(None));
-                let package = latest.and_then(|record| self.package(record));
-                let kept = package.filter(|package| bears_on_gpu(name) || bounds_torch(package));
-                kept.map(|mut package| {
-                    if by_name.keys().any(|other| are_twins(name, other)) {
-                        package.damage = latest.and_then(overwritten_libraries);
-                    }
-                    Found {
-                        package,
-                        module: None,
-                    }
-                })
+                let has_twin = || by_name.keys().any(|other| are_twins(name, other));
+                self.of_other(records, has_twin)
             };
             if let Some(mut found) = found {
                 found.package.place = site.place;
@@ -173,10 +129,17 @@ impl Reader<'_> {
         }
     }
 
+    fn of_other(&mut self, records: &[Distribution], has_twin: impl Fn() -> bool) -> Option<Found> {
+        let latest = records.iter().max_by_key(|record| record.rank(None))?;
+        let mut package = self.package(latest)?;
+        (bears_on_gpu(&latest.name) || bounds_torch(&package)).then_some(())?;
+        package.damage = has_twin().then(|| overwritten_libraries(latest)).flatten();
+        Some(Found::without_module(package))
+    }
+
     /// torch may lie in a folder without any record, and a record may lie apart from its torch.
     fn of_family(&mut self, site: &Site, name: &str, records: &[Distribution]) -> Option<Found> {
-        let module_in =
-            |folder: &Path| Some(folder.join(name)).filter(|module| torch::is_module(module));
+        let module_in = |folder: &Path| Some(folder.join(name)).filter(|it| torch::is_module(it));
         let beside = module_in(&site.folder);
         let on_disk = beside.as_deref().and_then(torch::version_on_disk);
         let Some(record) = records
@@ -192,12 +155,9 @@ impl Reader<'_> {
         let module = beside
             .or_else(|| module_in(&record.editable_source()?))
             .or_else(|| {
-                let linked = self
-                    .location
-                    .sites
-                    .iter()
-                    .filter(|site| site.place == OnSysPath::PathFile);
-                linked.into_iter().find_map(|site| module_in(&site.folder))
+                self.location
+                    .folders_by(OnSysPath::PathFile)
+                    .find_map(module_in)
             });
         let mut package = self.package(record)?;
         // Files copied over another release leave its record behind, with its requirements.
@@ -207,15 +167,11 @@ impl Reader<'_> {
             package.version = version;
             package.requires.clear();
         }
-        let start = format!("{name}/__init__.py");
-        let is_gone = |(file, _): &(PathBuf, _)| file.try_exists().is_ok_and(|is_there| !is_there);
-        if module.is_none()
-            && record
-                .recorded_files(|path| path == start)
-                .iter()
-                .any(is_gone)
-        {
-            package.damage = Some(Damage::FilesGone);
+        if module.is_none() {
+            let start = format!("{name}/__init__.py");
+            let start = record.recorded_files(|path| path == start);
+            let is_gone = |(file, _): &(PathBuf, _)| matches!(file.try_exists(), Ok(false));
+            package.damage = start.iter().any(is_gone).then_some(Damage::FilesGone);
         }
         Some(Found { package, module })
     }
@@ -257,13 +213,7 @@ impl Reader<'_> {
                         }
                         package.damage = Some(Damage::FilesGone);
                     }
-                    &mut self
-                        .found
-                        .push_mut(Found {
-                            package,
-                            module: None,
-                        })
-                        .package
+                    &mut self.found.push_mut(Found::without_module(package)).package
                 }
                 None => continue,
             };
@@ -279,15 +229,9 @@ fn is_condas(found: &Found, record: &Record) -> bool {
     let same_release = version.release() == record.version.release();
     let on_disk = found.module.as_deref().and_then(torch::version_on_disk);
     // Every wheel of torch has its variant in version.py, and no conda package has.
-    let from_a_wheel = on_disk
-        .as_ref()
-        .unwrap_or(version)
-        .local()
-        .first()
-        .is_some_and(|local| {
-            let local = local.to_string();
-            local == "cpu" || local.starts_with("cu")
-        });
+    let local = on_disk.as_ref().unwrap_or(version).local();
+    let label = local.first().map(ToString::to_string).unwrap_or_default();
+    let from_a_wheel = label == "cpu" || label.starts_with("cu");
     match found.package.installer {
         Some(Installer::Pip | Installer::Uv) => same_release && !from_a_wheel,
         Some(_) => true,

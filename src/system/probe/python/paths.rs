@@ -1,9 +1,11 @@
 //! Small helpers for paths and files.
 
+use std::ffi::OsString;
 use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
+use crate::system::probe::System;
 use crate::system::shortage;
 
 pub(crate) fn text(path: &Path) -> String {
@@ -27,6 +29,25 @@ pub(crate) fn under(base: &Path, relative: &str) -> PathBuf {
 pub(crate) fn open(path: &Path) -> Option<File> {
     path.is_file()
         .then(|| File::open(path).inspect_err(shortage::note).ok())?
+}
+
+/// Gives the length of a file by its path under `folder`. The folder is looked up only once, as an
+/// environment has tens of thousands of files.
+#[cfg(target_os = "linux")]
+pub(super) fn lengths_under(folder: &Path) -> impl Fn(&str) -> io::Result<u64> {
+    use rustix::fs::{AtFlags, Mode, OFlags, open, statat};
+    let held = open(folder, OFlags::PATH | OFlags::CLOEXEC, Mode::empty());
+    move |file| match &held {
+        Ok(held) => Ok(statat(held, file, AtFlags::empty())?
+            .st_size
+            .cast_unsigned()),
+        Err(_) => Ok(folder.join(file).metadata()?.len()),
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn lengths_under(folder: &Path) -> impl Fn(&str) -> io::Result<u64> {
+    move |file| Ok(folder.join(file).metadata()?.len())
 }
 
 /// The first bytes of a file.
@@ -77,4 +98,17 @@ pub(super) fn denial(path: &Path) -> Option<String> {
     });
     let is_denied = attempt.is_err_and(|cause| cause.kind() == ErrorKind::PermissionDenied);
     is_denied.then(|| format!("cannot read {}: permission denied", path.display()))
+}
+
+/// conda and mamba are often shell functions, which leave their program's path in a variable.
+pub(crate) fn shell_function<'a>(system: &'a System, program: &str) -> Option<&'a Path> {
+    let variables = ["CONDA_EXE", "MAMBA_EXE"].into_iter();
+    let mut paths = variables.filter_map(|name| system.var_os(name).map(Path::new));
+    paths.find(|path| path.file_stem().is_some_and(|stem| stem == program))
+}
+
+/// PATH with these folders first.
+pub(crate) fn path_after(first: impl IntoIterator<Item = PathBuf>) -> Option<OsString> {
+    let rest = std::env::var_os("PATH").unwrap_or_default();
+    std::env::join_paths(first.into_iter().chain(std::env::split_paths(&rest))).ok()
 }

@@ -7,7 +7,6 @@ use super::layout::Layout;
 use super::location::Location;
 use super::paths::{name, real, tidy, under};
 use super::windows;
-use crate::base::version::PythonVersion;
 use crate::machine::EnvKind;
 use crate::machine::python::OnSysPath;
 use crate::system::probe::System;
@@ -104,13 +103,10 @@ fn global_sites(system: &System, prefix: &Path, python: &Location) -> Vec<PathBu
     let usual = python.layout.site_packages(prefix, python.version);
     let of_distribution =
         python.layout == Layout::Posix && real(prefix) == real(&system.path("/usr"));
-    let Some(series) = python
-        .version
-        .map(PythonVersion::series)
-        .filter(|_| of_distribution)
-    else {
+    let Some(version) = python.version.filter(|_| of_distribution) else {
         return usual;
     };
+    let series = version.series();
     let debian = [
         format!("local/lib/python{series}/dist-packages"),
         format!("lib/python{}/dist-packages", series.major),

@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::choose::programs_on_path;
-use super::conda;
 use super::location::Location;
 use super::paths::{head, name, real, text};
-use super::pyenv;
+use super::{conda, pyenv};
 use crate::base::platform::Os;
 use crate::machine::Installer;
 use crate::machine::python::OtherPip;

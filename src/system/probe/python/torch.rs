@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::location::Location;
 use super::paths::{name, open, text, under};
-use crate::base::version::{CudaVersion, GpuCode, LibraryVersion, PackageVersion};
-use crate::binary::version_py::{self, Backend, VersionPy};
+use crate::base::variant::Variant;
+use crate::base::version::{GpuCode, LibraryVersion, PackageVersion};
+use crate::binary::version_py::{self, VersionPy};
 use crate::binary::{arch_string, elf, fatbin, pe};
+use crate::machine::loading::pinned_cudnn;
 use crate::machine::python::OtherGpu;
 use crate::machine::{Fact, Package};
 use crate::matrix::Matrix;
@@ -30,41 +32,35 @@ fn version_py_of(module: &Path) -> Option<VersionPy> {
 pub(super) fn read_build(package: &mut Package, module: Option<&Path>, location: &Location) {
     let stated = module.and_then(version_py_of).unwrap_or_default();
     let build = package.conda.as_ref().map(|conda| conda.build.as_str());
-    let backend = [
-        (stated.backend, "version.py"),
-        (
-            stated.version.as_ref().and_then(backend_in_version),
-            "version.py",
-        ),
-        (build.and_then(backend_in_build), "conda's build string"),
-        (backend_in_version(&package.version), "its version"),
-    ];
-    let Some((backend, source)) = backend
-        .into_iter()
-        .find_map(|(backend, source)| Some((backend?, source)))
+    let in_version_py = stated
+        .backend
+        .or_else(|| backend_in_version(stated.version.as_ref()?));
+    let found = (in_version_py.zip(Some("version.py")))
+        .or_else(|| Some((backend_in_build(build?)?, "conda's build string")))
+        .or_else(|| Some((backend_in_version(&package.version)?, "its version")))
         .or_else(|| {
             Some((
                 backend_on_pypi(package, location)?,
                 "the matrix, for PyPI's wheel",
             ))
-        })
-    else {
+        });
+    let Some((backend, source)) = found else {
         package.cuda = Fact::unknown("its files do not say");
         return;
     };
     package.cuda = match backend {
-        Backend::Cuda(cuda) => Fact::found(cuda, source),
+        Variant::Cuda(cuda) => Fact::found(cuda, source),
         _ => Fact::absent([source]),
     };
     package.other_gpu = match backend {
-        Backend::Rocm => Some(OtherGpu::Rocm),
-        Backend::Xpu => Some(OtherGpu::Xpu),
+        Variant::Rocm => Some(OtherGpu::Rocm),
+        Variant::Xpu => Some(OtherGpu::Xpu),
         _ => None,
     };
     if package.name != "torch" {
         return;
     }
-    if matches!(backend, Backend::Cuda(_)) {
+    if matches!(backend, Variant::Cuda(_)) {
         package.cudnn = cudnn(package, module);
         let code = module.and_then(|module| gpu_code(module, location));
         package.code = code.unwrap_or_else(|| Fact::unknown("its libraries could not be read"));
@@ -75,83 +71,59 @@ pub(super) fn read_build(package: &mut Package, module: Option<&Path>, location:
             .map(|core| core.executable_stack);
         let of_conda = open(&core).filter(|_| package.conda.is_some());
         let symbols =
-            of_conda.and_then(|core| elf::symbols(core, |name| name == b"iJIT_NotifyEvent"));
-        package.needs_mkl_ijit = symbols.map(|symbols| !symbols.imports.is_empty());
+            of_conda.and_then(|core| elf::imports(core, |name| name == b"iJIT_NotifyEvent"));
+        package.needs_mkl_ijit = symbols.map(|symbols| !symbols.is_empty());
     }
 }
 
 /// Only PyPI's wheels have a release's bare version, and each platform has one.
-fn backend_on_pypi(package: &Package, location: &Location) -> Option<Backend> {
+fn backend_on_pypi(package: &Package, location: &Location) -> Option<Variant> {
     if package.name != "torch" || package.conda.is_some() || package.version.is_local() {
         return None;
     }
     let platform = location.platform();
-    let matrix = Matrix::embedded();
-    let build = matrix.builds("torch").iter().find(|build| {
+    let mut builds = Matrix::built_in().builds("torch").iter();
+    let build = builds.find(|build| {
         (&build.version, build.platform) == (&package.version, platform)
             && !build.pypi_pythons.is_empty()
     })?;
-    Some(build.cuda.map_or(Backend::Cpu, Backend::Cuda))
+    Some(build.variant)
 }
 
 /// Reads `+cu124`, `+cpu.cxx11.abi`, `+rocm6.2` and `+xpu`.
-fn backend_in_version(version: &PackageVersion) -> Option<Backend> {
+fn backend_in_version(version: &PackageVersion) -> Option<Variant> {
     backend_in_word(&version.local().first()?.to_string())
 }
 
 /// Reads `py3.9_cuda11.3_cudnn8_0`, `cuda129_mkl_py313h1e53aa0_301`, `py310_cu118`, `py3.7_cpu_0`.
-pub(super) fn backend_in_build(build: &str) -> Option<Backend> {
+pub(super) fn backend_in_build(build: &str) -> Option<Variant> {
     build.split('_').find_map(backend_in_word)
 }
 
-fn backend_in_word(word: &str) -> Option<Backend> {
-    match word {
-        "cpu" => Some(Backend::Cpu),
-        "xpu" => Some(Backend::Xpu),
-        _ if word.starts_with("rocm") => Some(Backend::Rocm),
-        _ => {
-            let rest = word
-                .strip_prefix("cuda")
-                .or_else(|| word.strip_prefix("cu"))?;
-            let number = rest.split(|c: char| c.is_ascii_alphabetic()).next()?;
-            let cuda = number
-                .parse()
-                .ok()
-                .or_else(|| CudaVersion::from_variant(&format!("cu{number}")));
-            cuda.map(Backend::Cuda)
-        }
-    }
+fn backend_in_word(word: &str) -> Option<Variant> {
+    let Some(rest) = word.strip_prefix("cuda").or(word.strip_prefix("cu")) else {
+        return Variant::from_label(word).or(Variant::from_foreign_label(word));
+    };
+    let number = rest.split(|c: char| c.is_ascii_alphabetic()).next()?;
+    let dotted = number.parse().ok().map(Variant::Cuda);
+    dotted.or_else(|| Variant::from_label(&format!("cu{number}")))
 }
 
 /// torch's own list where it can be found, and the fatbins' otherwise.
 fn gpu_code(module: &Path, location: &Location) -> Option<Fact<GpuCode>> {
     let mut folders = vec![module.join("lib")];
     folders.extend(location.conda_library_folders());
-    let existing = |names: &[&str]| -> Vec<PathBuf> {
-        let paths = folders
-            .iter()
-            .flat_map(|folder| names.iter().map(|name| folder.join(name)));
-        // conda's folders count only when torch keeps no library of its own.
-        let paths: Vec<PathBuf> = paths.filter(|path| path.is_file()).collect();
-        let first = paths
-            .first()
-            .and_then(|path| path.parent())
-            .map(Path::to_owned);
-        paths
-            .into_iter()
-            .filter(|path| path.parent() == first.as_deref())
-            .collect()
-    };
     let read = |names: &[&str], reader: fn(std::fs::File) -> Option<GpuCode>| {
-        let found = |path: &PathBuf| Some(Fact::found(reader(open(path)?)?, text(path)));
-        existing(names).iter().find_map(found)
+        // conda's folders count only when torch keeps no library of its own.
+        let has_one = |folder: &&PathBuf| names.iter().any(|name| folder.join(name).is_file());
+        let folder = folders.iter().find(has_one)?;
+        let mut paths = names.iter().map(|name| folder.join(name));
+        paths.find_map(|path| Some(Fact::found(reader(open(&path)?)?, text(&path))))
     };
     let from_header = || {
         let header = under(module, "include/ATen/cuda/CUDAConfig.h");
-        Some(Fact::found(
-            arch_string::from_nvcc_flags(&read_small(&header)?)?,
-            text(&header),
-        ))
+        let code = arch_string::from_nvcc_flags(&read_small(&header)?)?;
+        Some(Fact::found(code, text(&header)))
     };
     let kernels = [
         "libtorch_cuda_cu.so",
@@ -159,22 +131,15 @@ fn gpu_code(module: &Path, location: &Location) -> Option<Fact<GpuCode>> {
         "torch_cuda_cu.dll",
         "torch_cuda.dll",
     ];
-    read(
-        &["libtorch_python.so", "torch_python.dll"],
-        arch_string::find,
-    )
-    .or_else(from_header)
-    .or_else(|| read(&kernels, fatbin::gpu_code))
+    let bindings = ["libtorch_python.so", "torch_python.dll"];
+    read(&bindings, arch_string::find)
+        .or_else(from_header)
+        .or_else(|| read(&kernels, fatbin::gpu_code))
 }
 
 /// The cuDNN that it pins, that its conda build names, or that it brings on Windows.
 fn cudnn(torch: &Package, module: Option<&Path>) -> Option<LibraryVersion> {
-    let pinned = || {
-        let mut requirements = torch.requirements();
-        let cudnn =
-            requirements.find(|requirement| requirement.name.starts_with("nvidia-cudnn"))?;
-        cudnn.pin()?.to_string().parse().ok()
-    };
+    let pinned = || pinned_cudnn(&Vec::from_iter(torch.requirements()));
     let in_build = || {
         let mut words = torch.conda.as_ref()?.build.split('_');
         let number = words.find_map(|word| word.strip_prefix("cudnn"))?;

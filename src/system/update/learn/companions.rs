@@ -1,28 +1,15 @@
 //! Learns which releases of torchvision and torchaudio an index has, and the torch that each needs.
 
-use std::collections::BTreeSet;
-
 use super::Learner;
 use crate::base::error::{Error, Result};
 use crate::base::variant::Variant;
-use crate::base::version::{PackageVersion, Pythons};
+use crate::base::version::{AnyOf, Pythons};
 use crate::matrix::{Pairing, PlatformName, Record, TORCH};
-use crate::system::update::index::Shelf;
+use crate::system::update::index::VariantWheels;
 use crate::system::update::offer::Offer;
 use crate::system::update::wheel::Contents;
 
 impl Learner<'_> {
-    pub(super) fn index_companion(
-        &mut self,
-        offer: &Offer,
-        variant: Variant,
-    ) -> Result<Option<Record>> {
-        match self.listed(offer, variant, self.known(offer, variant)) {
-            Some(record) => self.paired(record, offer, None),
-            None => Ok(None),
-        }
-    }
-
     /// The first record of a new release says which torch it goes with, which takes its `contents`.
     pub(super) fn paired(
         &mut self,
@@ -42,7 +29,12 @@ impl Learner<'_> {
 
     /// A companion is taken to be absent only where the index has the torch that it was built
     /// beside, and some other release of it: a mirror may be behind, or carry torch alone.
-    pub(super) fn learn_absences(&mut self, shelf: &Shelf, variant: Variant, package: &str) {
+    pub(super) fn learn_absences(
+        &mut self,
+        shelf: &VariantWheels,
+        variant: Variant,
+        package: &str,
+    ) {
         if shelf.partial || shelf.wheels.iter().all(|wheel| wheel.package != package) {
             return;
         }
@@ -89,32 +81,19 @@ impl Learner<'_> {
     fn pairing(&self, offer: &Offer, contents: &Contents) -> Result<Option<Pairing>> {
         let package = &offer.wheel.package;
         let inherited = || {
-            let before = self
-                .matrix
-                .builds(package)
-                .iter()
-                .rfind(|build| build.version < offer.wheel.version)?;
-            let accepts = &self.matrix.tie(package, &before.version)?.accepts;
-            accepts
-                .iter()
-                .all(|clause| *clause.operator() != pep440_rs::Operator::Equal)
-                .then(|| accepts.clone())
+            let mut builds = self.matrix.builds(package).iter();
+            let before = builds.rfind(|build| build.version < offer.wheel.version)?;
+            let accepts = self.matrix.tie(package, &before.version)?.accepts.clone();
+            (!AnyOf(vec![accepts.clone()]).is_exact()).then_some(accepts)
         };
         let accepts = contents
             .accepted_torch()
             .or_else(inherited)
             .ok_or_else(|| Error::new("it does not say which torch it needs"))?;
         let known = self.matrix.builds(TORCH).iter().map(|build| &build.version);
-        let learned = self
-            .records
-            .iter()
-            .filter(|record| record.package == TORCH)
-            .map(|record| &record.version);
-        let releases: BTreeSet<&PackageVersion> = known.chain(learned).collect();
-        let built_with = releases
-            .into_iter()
-            .rfind(|version| accepts.contains(version))
-            .cloned();
+        let learned = self.records.iter().filter(|it| it.package == TORCH);
+        let releases = known.chain(learned.map(|record| &record.version));
+        let built_with = releases.filter(|it| accepts.contains(it)).max().cloned();
         Ok(built_with.map(|built_with| Pairing {
             built_with,
             accepts,

@@ -3,7 +3,7 @@
 //! Packages bring binaries that they never load here: one for each CUDA or FFmpeg, or one for an
 //! optional library. So a binary that cannot load counts only where the package has no other way.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::catalog::{Catalog, Entry, Role, file_of};
@@ -14,17 +14,21 @@ use crate::binary::python_source::Certainty;
 use crate::machine::health::{Binary, Harm, Health, Kernels, Lack, Unloadable};
 use crate::machine::loading::{component, stem};
 use crate::matrix::{Kind, Matrix};
-use crate::system::loader::{Attempt, Session, Spares};
+use crate::system::loader::{Attempt, Session};
+use crate::system::probe::System;
 use crate::system::probe::python::linkage::{
     is_of_torch, lacking_in_torch, needed_libraries, torch_imports,
 };
-use crate::system::probe::python::loading::{Disk, with_sessions};
+use crate::system::probe::python::loading::with_sessions;
 use crate::system::probe::python::paths::{name, open, text};
 use crate::system::probe::system::entries;
 
 /// Of a package that shows no other sign of using the GPU, only the first few are read.
 const MOST_SAMPLED: usize = 6;
 const MOST_READ_FOR_CODE: usize = 8;
+
+/// Libraries by their lower-case names.
+type ByName = HashMap<String, PathBuf>;
 
 /// One binary, and what came of opening it.
 struct Tried<'a> {
@@ -41,7 +45,7 @@ struct Loader<'a> {
     bare: &'a mut dyn Session,
     with_torch: Option<&'a mut dyn Session>,
     /// Every library of the environment.
-    everything: Spares,
+    everything: ByName,
     /// The names of the libraries that `import torch` loads.
     of_torch: Vec<String>,
 }
@@ -58,24 +62,26 @@ pub(super) fn link_gpu_libraries(entry: &Entry) -> bool {
         .any(links)
 }
 
-pub(super) fn examine(
-    disk: &Disk<'_>,
-    catalog: &Catalog<'_>,
-    walk: &Walk<'_>,
-    health: &mut Health,
-) {
+/// The binaries of one package that link torch or CUDA.
+pub(super) struct Trial<'a> {
+    entry: &'a Entry,
+    tried: Vec<Tried<'a>>,
+    kernels: Option<Kernels>,
+}
+
+pub(super) fn try_all<'a>(system: &System, catalog: &'a Catalog<'_>) -> Vec<Trial<'a>> {
     let is_examined = |entry: &&Entry| {
         entry.name != "torch" && !entry.is_of_nvidia() && !entry.binaries.is_empty()
     };
     let packages = catalog.with_role(Role::Gpu).map(|(_, entry)| entry);
     let packages: Vec<&Entry> = packages.filter(is_examined).collect();
     if packages.is_empty() {
-        return;
+        return Vec::new();
     }
     let torch = catalog.named("torch").map(|torch| torch.site.join("torch"));
     let mut all = Vec::new();
     with_sessions(
-        disk,
+        system,
         catalog.location,
         torch.as_deref(),
         |bare, with_torch| {
@@ -87,45 +93,74 @@ pub(super) fn examine(
                 bare,
                 with_torch: with_torch.map(|session| session as &mut dyn Session),
             };
-            all.extend(packages.iter().map(|entry| (*entry, loader.try_all(entry))));
+            all.extend(
+                packages
+                    .iter()
+                    .map(|entry| (*entry, loader.try_package(entry))),
+            );
         },
     );
     if let Some(torch) = &torch {
         note_lacking_symbols(torch, &mut all);
     }
-    for (entry, tried) in &all {
+    let trial = |(entry, tried): (_, Vec<_>)| Trial {
+        entry,
+        kernels: kernels(catalog, entry, &tried),
+        tried,
+    };
+    all.into_iter().map(trial).collect()
+}
+
+pub(super) fn any_fails(catalog: &Catalog<'_>, walk: &Walk<'_>, trials: &[Trial<'_>]) -> bool {
+    trials
+        .iter()
+        .any(|it| verdict(catalog, walk, it.entry, &it.tried).is_some())
+}
+
+pub(super) fn judge(
+    catalog: &Catalog<'_>,
+    walk: &Walk<'_>,
+    trials: Vec<Trial<'_>>,
+    health: &mut Health,
+) {
+    for Trial {
+        entry,
+        tried,
+        kernels,
+    } in trials
+    {
         health.examined.binaries += tried.len();
         health
             .unloadable
-            .extend(verdict(catalog, walk, entry, tried));
-        health.kernels.extend(kernels(catalog, entry, tried));
+            .extend(verdict(catalog, walk, entry, &tried));
+        health.kernels.extend(kernels);
     }
 }
 
-fn everything(catalog: &Catalog<'_>) -> Spares {
+fn everything(catalog: &Catalog<'_>) -> ByName {
     let listed = catalog
         .entries
         .iter()
         .flat_map(|entry| entry.binaries.iter().map(|path| entry.site.join(path)));
     let folders = catalog.location.library_folders();
-    spares(listed.chain(folders.iter().flat_map(|folder| entries(folder))))
+    by_name(listed.chain(folders.iter().flat_map(|folder| entries(folder))))
 }
 
-fn spares(paths: impl Iterator<Item = PathBuf>) -> Spares {
+fn by_name(paths: impl Iterator<Item = PathBuf>) -> ByName {
     paths
         .map(|path| (name(&path).to_ascii_lowercase(), path))
         .collect()
 }
 
 impl Loader<'_> {
-    fn try_all<'e>(&mut self, entry: &'e Entry) -> Vec<Tried<'e>> {
+    fn try_package<'e>(&mut self, entry: &'e Entry) -> Vec<Tried<'e>> {
         // A package may load any library by its path first. None expects a second CUDA beside torch's.
-        let own = spares(entry.binaries.iter().map(|path| entry.site.join(path)));
-        let mut alone = self.everything.clone();
-        alone.extend(own.clone());
-        let mut beside_torch = self.everything.clone();
-        beside_torch.retain(|file, _| self.rival_of(file).is_none());
-        beside_torch.extend(own);
+        let own = by_name(entry.binaries.iter().map(|path| entry.site.join(path)));
+        let alone = |file: &str| own.get(file).or(self.everything.get(file)).cloned();
+        let beside_torch = |file: &str| {
+            alone(file)
+                .filter(|_| own.contains_key(file) || rival_of(&self.of_torch, file).is_none())
+        };
         let mut all = Vec::new();
         for path in entry.binaries.iter().filter(|path| !is_for_one_torch(path)) {
             let file = entry.site.join(path);
@@ -155,14 +190,6 @@ impl Loader<'_> {
         all
     }
 
-    /// The release of a CUDA library that torch has loaded, where `file` is another.
-    fn rival_of(&self, file: &str) -> Option<&String> {
-        component(file)?;
-        let is_rival =
-            |held: &&String| stem(held) == stem(file) && !held.eq_ignore_ascii_case(file);
-        self.of_torch.iter().find(is_rival)
-    }
-
     fn lacks(&self, attempt: &Attempt) -> Vec<(Lack, String, Option<String>)> {
         let missing = attempt.missing.iter().filter(|file| !is_of_driver(file));
         let of_library = |file: &String| {
@@ -173,7 +200,7 @@ impl Loader<'_> {
                 }
                 Some(_) => Lack::CudaLibrary,
             };
-            (lack, file.clone(), self.rival_of(file).cloned())
+            (lack, file.clone(), rival_of(&self.of_torch, file).cloned())
         };
         let mut lacks: Vec<_> = missing.map(of_library).collect();
         let undefined = attempt.undefined.iter();
@@ -233,6 +260,13 @@ impl Loader<'_> {
         let of_torch = self.catalog.named("torch").and(others.min().cloned());
         (!is_found).then_some((Lack::CudnnPart, part, of_torch))
     }
+}
+
+/// The release of a CUDA library that torch has loaded, where `file` is another.
+fn rival_of<'a>(of_torch: &'a [String], file: &str) -> Option<&'a String> {
+    component(file)?;
+    let is_rival = |held: &&String| stem(held) == stem(file) && !held.eq_ignore_ascii_case(file);
+    of_torch.iter().find(is_rival)
 }
 
 /// A symbol in torch's namespaces may also come from another binary of the same package.

@@ -18,23 +18,25 @@ use crate::system::probe::system::entries;
 
 /// Why a package is examined.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Gpu,
     /// A GPU package requires it, directly or not.
     Required,
     Unrelated,
 }
 
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub name: String,
     pub version: PackageVersion,
     pub role: Role,
     /// Those that hold on this system without any extra.
     pub requires: Vec<Requirement>,
     /// None for a torch that lies there without one.
-    pub record: Option<Distribution>,
-    /// The text of `RECORD`.
-    pub listing: String,
+    pub(super) record: Option<Distribution>,
+    /// Whether its `RECORD` lists anything.
+    pub has_listing: bool,
+    /// The modules and libraries in `RECORD`, with their sizes.
+    pub code: Vec<(String, Option<u64>)>,
     /// The folder that holds its modules.
     pub site: PathBuf,
     /// Its shared libraries and compiled modules, under `site`.
@@ -54,8 +56,7 @@ pub(super) struct Catalog<'a> {
 }
 
 impl<'a> Catalog<'a> {
-    pub(super) fn read(location: &'a Location, env: &'a PythonEnv) -> Self {
-        let mut entries = installed(location, env);
+    pub(super) fn new(location: &'a Location, env: &'a PythonEnv, mut entries: Vec<Entry>) -> Self {
         entries.sort_by_key(|entry| entry.name != "torch");
         let mut catalog = Self {
             location,
@@ -124,9 +125,7 @@ impl<'a> Catalog<'a> {
             _ if conda.is_some() => Provenance::Conda,
             Some(Installer::Conda) => Provenance::Conda,
             _ if record.is_some_and(Distribution::is_direct) => Provenance::Elsewhere,
-            None if !is_in_venv && record.is_some() && entry.listing.is_empty() => {
-                Provenance::Elsewhere
-            }
+            None if !is_in_venv && record.is_some() && !entry.has_listing => Provenance::Elsewhere,
             _ if FAMILY.contains(&&*entry.name) || entry.version.is_local() => Provenance::Index,
             _ if let Some(packer) = record.and_then(Distribution::local_packer) => {
                 // An extension of torch is built with the environment's own tools.
@@ -150,10 +149,6 @@ impl<'a> Catalog<'a> {
 }
 
 impl Entry {
-    pub(super) fn files(&self) -> impl Iterator<Item = Listed<'_>> {
-        distribution::listed(&self.listing)
-    }
-
     pub(super) fn is_of_nvidia(&self) -> bool {
         self.name.starts_with("nvidia-")
             && self
@@ -184,7 +179,8 @@ impl Entry {
             role: Role::Gpu,
             requires: Vec::new(),
             record: None,
-            listing: String::new(),
+            has_listing: false,
+            code: Vec::new(),
             site: site.to_owned(),
             binaries: Vec::new(),
             modules: Vec::new(),
@@ -197,26 +193,9 @@ impl Entry {
         let always = lines.iter().filter(|line| !line.contains("extra =="));
         let always = always.filter_map(|line| line.parse::<Requirement>().ok());
         entry.requires = always.filter(|one| one.applies(setting)).collect();
-        entry.listing = record.listing();
-        let (mut binaries, mut modules) = (Vec::new(), Vec::<String>::new());
-        for Listed { path, .. } in entry.files() {
-            let is_binary = is_binary(path);
-            if !(is_binary || path.ends_with(".py")) || is_aside(path) {
-                continue;
-            }
-            if is_binary {
-                binaries.push(path.to_owned());
-            }
-            let top = path.split('/').next().unwrap_or(path);
-            let module = top_of(top);
-            if !top.ends_with(".libs")
-                && !module.starts_with("__editable")
-                && modules.iter().all(|it| it != module)
-            {
-                modules.push(module.to_owned());
-            }
-        }
-        (entry.binaries, entry.modules) = (binaries, modules);
+        let listing = record.listing();
+        entry.has_listing = !listing.is_empty();
+        distribution::listed(&listing).for_each(|file| entry.add(file));
         // transformers and its like name torch only under an extra.
         let names_framework = |line: &String| {
             let name = line
@@ -233,6 +212,25 @@ impl Entry {
         }
         entry.record = Some(record);
         Some(entry)
+    }
+
+    fn add(&mut self, Listed { path, size }: Listed<'_>) {
+        let is_source = path.ends_with(".py");
+        if !(is_source || is_binary(path)) || is_aside(path) {
+            return;
+        }
+        self.code.push((path.to_owned(), size));
+        if !is_source {
+            self.binaries.push(path.to_owned());
+        }
+        let top = path.split('/').next().unwrap_or(path);
+        let module = top_of(top);
+        if !top.ends_with(".libs")
+            && !module.starts_with("__editable")
+            && self.modules.iter().all(|it| it != module)
+        {
+            self.modules.push(module.to_owned());
+        }
     }
 
     /// For an editable install, an egg or a lost `RECORD`.
@@ -259,10 +257,10 @@ impl Entry {
     }
 }
 
-fn installed(location: &Location, env: &PythonEnv) -> Vec<Entry> {
+pub(crate) fn installed(location: &Location) -> Vec<Entry> {
     let setting = Setting {
         platform: location.platform(),
-        python: env.version.unwrap_or(PythonVersion::new(3, 12)),
+        python: location.version.unwrap_or(PythonVersion::new(3, 12)),
         groups: &[],
     };
     let mut all: BTreeMap<String, Entry> = BTreeMap::new();
@@ -327,7 +325,7 @@ pub(super) fn is_binary(path: &str) -> bool {
 }
 
 /// What slim images remove and packages overwrite, with no harm: tests, examples and scripts.
-pub(super) fn is_aside(path: &str) -> bool {
+fn is_aside(path: &str) -> bool {
     const FOLDERS: [&str; 7] = [
         "..",
         "test",

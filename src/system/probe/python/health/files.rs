@@ -4,14 +4,14 @@ use std::io::{ErrorKind, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use super::binaries::family_of;
-use super::catalog::{Catalog, Entry, Role, file_of, is_aside, is_binary};
+use super::catalog::{Catalog, Entry, Role, file_of, is_binary};
 use super::imports::Walk;
 use crate::binary;
 use crate::machine::health::{Damaged, Harm, Provenance};
 use crate::machine::loading::{Stage, component, stem};
 use crate::machine::{EnvKind, Installer};
-use crate::system::probe::python::distribution::Listed;
-use crate::system::probe::python::paths::{denial, open, under};
+
+use crate::system::probe::python::paths::{denial, lengths_under, open, under};
 
 const FILES_KEPT: usize = 3;
 const BLOCK: u64 = 4096;
@@ -20,7 +20,7 @@ const BLOCK: u64 = 4096;
 pub(super) struct Audit {
     /// Its place in the catalog.
     pub entry: usize,
-    pub checked: usize,
+
     pub faults: Vec<Fault>,
     lacks_record: bool,
     pub unread: Option<String>,
@@ -53,23 +53,23 @@ fn audit(catalog: &Catalog<'_>, index: usize, entry: &Entry) -> Audit {
         unread: entry.record.as_ref().and_then(|record| record.denial()),
         ..Audit::default()
     };
-    for Listed { path, size } in entry.files() {
-        let is_binary = is_binary(path);
-        if !(is_binary || path.ends_with(".py")) || is_aside(path) {
+    let length_of = lengths_under(&entry.site);
+    for &(ref path, size) in &entry.code {
+        let length = length_of(path);
+        if !is_binary(path) && length.as_ref().is_ok_and(|it| Some(*it) >= size) {
             continue;
         }
-        audit.checked += 1;
         let file = entry.site.join(path);
-        let is_gone = match file.metadata() {
-            Ok(found) if is_binary => match open(&file) {
-                Some(library) if !binary::is_cut_short(&library, found.len(), size) => continue,
+        let is_gone = match length {
+            Ok(length) if is_binary(path) => match open(&file) {
+                Some(library) if !binary::is_cut_short(&library, length, size) => continue,
                 Some(_) => false,
                 None => {
                     audit.unread = audit.unread.or_else(|| denial(&file));
                     continue;
                 }
             },
-            Ok(found) if size.is_some_and(|size| is_cut_short(&file, found.len(), size)) => false,
+            Ok(length) if size.is_some_and(|size| is_cut_short(&file, length, size)) => false,
             Ok(_) => continue,
             Err(cause) if cause.kind() == ErrorKind::PermissionDenied => {
                 let folders: Vec<&Path> = file.ancestors().take(path.split('/').count()).collect();
@@ -125,7 +125,7 @@ fn is_anothers(catalog: &Catalog<'_>, entry: &Entry, path: &str) -> bool {
         other.name != entry.name && other.modules.iter().any(|it| entry.modules.contains(it))
     };
     let mut others = catalog.entries.iter().filter(shares_module);
-    others.any(|other| other.files().any(|it| it.path == path && it.size == length))
+    others.any(|other| other.code.contains(&(path.to_owned(), length)))
 }
 
 pub(super) fn damaged(catalog: &Catalog<'_>, audits: &[Audit], walk: &Walk<'_>) -> Vec<Damaged> {
@@ -148,7 +148,7 @@ fn judge(catalog: &Catalog<'_>, audit: &Audit, walk: &Walk<'_>) -> Option<Damage
         .find_map(|(_, fault)| walk.stopped_by(&fault.path));
     let of_record = audit.lacks_record.then(|| match entry.name.as_str() {
         "torch" => Harm::Stops,
-        _ if entry.main_module().is_none() && entry.listing.is_empty() => Harm::Stops,
+        _ if entry.main_module().is_none() && !entry.has_listing => Harm::Stops,
         _ => Harm::Some,
     });
     let harm = faults

@@ -2,12 +2,13 @@
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::catalog::{Catalog, Role, top_of};
 use super::files::Audit;
-use crate::binary::python_source::{self, Action, Certainty, Source, Statement};
+use crate::binary::python_source::{self, Action, Certainty, SideEffects, Source, Statement};
 use crate::machine::health::ImportFailure;
 use crate::matrix::{Kind, Matrix};
 use crate::system::probe::python::paths::name;
@@ -17,6 +18,17 @@ use crate::system::probe::system::{entries, read_small};
 const MOST_MODULES: usize = 20_000;
 const DEEPEST_CALL: usize = 3;
 
+/// How far a walk goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Depth {
+    /// What each package surely runs of its own modules. Only that can fail.
+    Sure,
+    /// Also what it may run, which can supply what is lacking, or survive a failure.
+    Own,
+    /// Also the frameworks, and what a package requires.
+    All,
+}
+
 struct Module {
     /// The folders of its submodules. None for a module that is no package.
     folders: Vec<PathBuf>,
@@ -24,6 +36,7 @@ struct Module {
     file: Option<PathBuf>,
     text: OnceCell<Option<String>>,
     source: OnceCell<Source>,
+    side_effects: OnceCell<SideEffects>,
 }
 
 pub(super) struct Failure {
@@ -36,20 +49,24 @@ pub(super) struct Failure {
 
 pub(super) struct Walk<'a> {
     catalog: &'a Catalog<'a>,
-    listings: HashMap<PathBuf, HashSet<String>>,
+    listings: HashMap<OsString, HashSet<String>>,
     modules: HashMap<String, Option<Rc<Module>>>,
     reached: HashMap<String, Certainty>,
     waiting: Vec<(String, Certainty)>,
     /// The modules whose files are damaged, each with the first import that needs it.
     damaged: HashMap<String, Option<String>>,
+    /// For each name that has been looked for, as a submodule or not: whether its parent lacks it.
+    lacking: HashMap<(String, bool), bool>,
+    /// What runs less surely than this is not read.
+    least: Certainty,
     /// The module whose import is being followed.
     root: String,
     pub failures: Vec<Failure>,
 }
 
 impl<'a> Walk<'a> {
-    /// Unless `is_deep`, it enters neither a framework nor what a package requires.
-    pub(super) fn of(catalog: &'a Catalog<'a>, audits: &[Audit], is_deep: bool) -> Self {
+    pub(super) fn of(catalog: &'a Catalog<'a>, audits: &[Audit], depth: Depth) -> Self {
+        let is_deep = depth == Depth::All;
         let faults = audits.iter().flat_map(|audit| &audit.faults);
         let mut walk = Self {
             catalog,
@@ -60,6 +77,12 @@ impl<'a> Walk<'a> {
             damaged: faults
                 .filter_map(|it| Some((module_of(&it.path)?, None)))
                 .collect(),
+            lacking: HashMap::new(),
+            least: if depth == Depth::Sure {
+                Certainty::Always
+            } else {
+                Certainty::Maybe
+            },
             root: String::new(),
             failures: Vec::new(),
         };
@@ -79,7 +102,7 @@ impl<'a> Walk<'a> {
                 }
             }
         }
-        walk.drop_what_is_patched();
+
         walk
     }
 
@@ -94,8 +117,10 @@ impl<'a> Walk<'a> {
 
     /// Whether the package loads libraries by their paths, and always goes on when that fails.
     pub(super) fn survives_loading(&self, top: &str) -> bool {
-        let own = self.sources().filter(|(module, _)| top_of(module) == top);
-        let answers = own.filter_map(|(_, source)| source.survives_loading);
+        let own = self.entered().filter(|(name, _)| top_of(name) == top);
+        let loading =
+            own.filter(|(_, module)| module.text().is_some_and(python_source::names_a_loader));
+        let answers = loading.filter_map(|(_, module)| module.side_effects().survives_loading);
         answers.min() == Some(true)
     }
 
@@ -103,41 +128,28 @@ impl<'a> Walk<'a> {
         self.modules.get(module)?.as_ref()?.text()
     }
 
-    fn sources(&self) -> impl Iterator<Item = (&String, &Source)> {
-        let modules = self.modules.iter();
-        modules.filter_map(|(name, module)| Some((name, module.as_ref()?.source.get()?)))
+    fn entered(&self) -> impl Iterator<Item = (&String, &Module)> {
+        let found = self
+            .modules
+            .iter()
+            .filter_map(|(name, module)| Some((name, module.as_deref()?)));
+        found.filter(|(_, module)| module.source.get().is_some())
     }
 
-    fn drop_what_is_patched(&mut self) {
-        let mut failures = std::mem::take(&mut self.failures);
-        let patches: HashSet<&str> = self
-            .sources()
-            .flat_map(|(_, source)| &source.patches)
-            .map(String::as_str)
-            .collect();
-        let mut redirecting: HashMap<&str, Vec<&str>> = HashMap::new();
-        for (module, _) in self
-            .sources()
-            .filter(|(_, source)| source.redirects_imports)
-        {
-            redirecting
-                .entry(top_of(module))
-                .or_default()
-                .extend(self.text_of(module));
-        }
-        failures.retain(
-            |Failure {
-                 import, is_absent, ..
-             }| {
-                let last = import.wanted.rsplit('.').next().unwrap_or_default();
-                let mut own = redirecting
-                    .get(top_of(&import.importer))
-                    .into_iter()
-                    .flatten();
-                !patches.contains(last) && (*is_absent || !own.any(|text| text.contains(last)))
-            },
-        );
-        self.failures = failures;
+    /// Whether some module sets the name that is wanted, or the importer's package redirects it.
+    pub(super) fn is_patched(&self, failure: &Failure) -> bool {
+        let ImportFailure {
+            importer, wanted, ..
+        } = &failure.import;
+        let last = wanted.rsplit('.').next().unwrap_or_default();
+        let mut naming = self
+            .entered()
+            .filter(|(_, module)| module.text().is_some_and(|text| text.contains(last)));
+        naming.any(|(name, module)| {
+            let effects = module.side_effects();
+            let redirects = effects.redirects_imports && top_of(name) == top_of(importer);
+            effects.patches.iter().any(|it| it == last) || (redirects && !failure.is_absent)
+        })
     }
 
     fn enter(&mut self, name: &str, certainty: Certainty) {
@@ -145,7 +157,7 @@ impl<'a> Walk<'a> {
             return;
         }
         self.reached.insert(name.to_owned(), certainty);
-        if let Some(module) = self.find(name).filter(|_| certainty > Certainty::Guarded) {
+        if let Some(module) = self.find(name).filter(|_| certainty >= self.least) {
             self.run(name, &module, &module.source().statements, certainty, 0);
         }
     }
@@ -174,11 +186,11 @@ impl<'a> Walk<'a> {
                     }
                 }
                 Action::Use(dotted) if certainty == Certainty::Always => self.look_up(name, dotted),
-                Action::Call(function)
-                    if certainty > Certainty::Guarded && depth < DEEPEST_CALL =>
-                {
+                Action::Call(function) if certainty >= self.least && depth < DEEPEST_CALL => {
                     if let Some((home_name, home)) = self.home_of(function, name, module)
-                        && let Some(body) = home.source().functions.get(function)
+                        && let Some(body) = home
+                            .source()
+                            .function(function, home.text().unwrap_or_default())
                     {
                         self.run(&home_name, &home, body, certainty, depth + 1);
                     }
@@ -207,10 +219,7 @@ impl<'a> Walk<'a> {
                 } if names.iter().any(|it| it == function) => absolute(from, name, module),
                 _ => None,
             });
-        let own = source
-            .functions
-            .contains_key(function)
-            .then(|| name.to_owned());
+        let own = source.defines(function).then(|| name.to_owned());
         let home = own
             .or(imported)
             .filter(|home| top_of(home) == top_of(name))?;
@@ -291,9 +300,12 @@ impl<'a> Walk<'a> {
                     true => python_source::lacks_submodule(text, name),
                     false => python_source::lacks(text, name),
                 };
-                if !self
-                    .find(parent)
-                    .is_some_and(|parent| parent.text().is_some_and(lacks))
+                let holder = self.find(parent);
+                let look = || holder.is_some_and(|holder| holder.text().is_some_and(lacks));
+                if !*self
+                    .lacking
+                    .entry((wanted.to_owned(), is_module))
+                    .or_insert_with(look)
                 {
                     return;
                 }
@@ -372,13 +384,13 @@ impl<'a> Walk<'a> {
             }
             file => file.to_owned(),
         };
-        if !self.listings.contains_key(folder) {
-            let listing = entries(folder).iter().map(key).collect();
-            self.listings.insert(folder.to_owned(), listing);
+        if let Some(listing) = self.listings.get(folder.as_os_str()) {
+            return listing.contains(file);
         }
-        self.listings
-            .get(folder)
-            .is_some_and(|it| it.contains(file))
+        let listing = self.listings.entry(folder.into());
+        listing
+            .or_insert(entries(folder).iter().map(key).collect())
+            .contains(file)
     }
 }
 
@@ -389,6 +401,7 @@ impl Module {
             file,
             text: OnceCell::new(),
             source: OnceCell::new(),
+            side_effects: OnceCell::new(),
         }
     }
 
@@ -399,8 +412,15 @@ impl Module {
     }
 
     fn source(&self) -> &Source {
+        // The text is not kept, as few are needed again and fresh memory costs more than a read.
+        let text = || read_small(self.file.as_ref()?);
         self.source
-            .get_or_init(|| python_source::parse(self.text().unwrap_or_default()))
+            .get_or_init(|| Source::of(&text().unwrap_or_default()))
+    }
+
+    fn side_effects(&self) -> &SideEffects {
+        self.side_effects
+            .get_or_init(|| SideEffects::of(self.text().unwrap_or_default()))
     }
 }
 

@@ -8,29 +8,50 @@ mod imports;
 mod numpy;
 mod requirements;
 
-use super::loading::Disk;
 use super::location::Location;
 use super::paths::name;
 use super::torch::{self, FAMILY};
 use crate::machine::PythonEnv;
 use crate::machine::health::{Examined, Health};
-use crate::system::probe::System;
 use crate::system::probe::system::entries;
-use catalog::Catalog;
-use imports::Walk;
+use crate::system::probe::{System, start};
+pub(super) use catalog::installed;
+use catalog::{Catalog, Entry};
+use imports::{Depth, Walk};
 
-pub(super) fn examine(system: &System, location: &Location, env: &PythonEnv) -> Health {
-    let catalog = Catalog::read(location, env);
+pub(super) fn examine(
+    system: &System,
+    location: &Location,
+    env: &PythonEnv,
+    installed: Vec<Entry>,
+) -> Health {
+    let catalog = Catalog::new(location, env, installed);
     let mut unmet = requirements::unmet(&catalog);
+    let first = if unmet.is_empty() {
+        Depth::Sure
+    } else {
+        Depth::All
+    };
     // Most environments have lost no file, so the walk need not wait for the audit.
-    let (audits, mut walk) = std::thread::scope(|scope| {
-        let audits = crate::system::probe::start(scope, || files::audit_all(&catalog));
-        let walk = Walk::of(&catalog, &[], !unmet.is_empty());
-        (audits(), walk)
+    let ((audits, tried), mut walk) = std::thread::scope(|scope| {
+        // These two take about as long as the walk, so two cores are evenly loaded.
+        let rest = start(scope, || {
+            (
+                files::audit_all(&catalog),
+                binaries::try_all(system, &catalog),
+            )
+        });
+        let walk = Walk::of(&catalog, &[], first);
+        (rest(), walk)
     });
-    // Following torch's own imports reads a thousand files, so it waits for a reason.
+    // A deeper walk reads a thousand more files, so it waits for a reason.
     if audits.iter().any(files::Audit::is_suspect) {
-        walk = Walk::of(&catalog, &audits, true);
+        walk = Walk::of(&catalog, &audits, Depth::All);
+    } else if first == Depth::Sure
+        && (binaries::any_fails(&catalog, &walk, &tried)
+            || !requirements::explain(&catalog, &walk, &mut []).is_empty())
+    {
+        walk = Walk::of(&catalog, &[], Depth::Own);
     }
 
     let mut health = Health {
@@ -38,19 +59,22 @@ pub(super) fn examine(system: &System, location: &Location, env: &PythonEnv) -> 
             packages: audits.len(),
             without_list: audits
                 .iter()
-                .filter(|audit| catalog.entries[audit.entry].listing.is_empty())
+                .filter(|audit| !catalog.entries[audit.entry].has_listing)
                 .count(),
-            files: audits.iter().map(|audit| audit.checked).sum(),
+            files: audits
+                .iter()
+                .map(|audit| catalog.entries[audit.entry].code.len())
+                .sum(),
             binaries: 0,
         },
         unread: audits.iter().filter_map(|it| it.unread.clone()).collect(),
         ..Health::default()
     };
-    let disk = Disk::new(system);
+
     if health.unread.is_empty() {
         health.broken_imports = requirements::explain(&catalog, &walk, &mut unmet);
         health.unmet = requirements::worth_telling(&catalog, unmet);
-        binaries::examine(&disk, &catalog, &walk, &mut health);
+        binaries::judge(&catalog, &walk, tried, &mut health);
         numpy::examine(&catalog, &mut health);
         health.damaged = files::damaged(&catalog, &audits, &walk);
     }

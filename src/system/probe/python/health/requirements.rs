@@ -22,7 +22,7 @@ const BUILD_WORDS: [&str; 12] = [
     "pytorch", "simd", "windows",
 ];
 
-pub(super) struct Lapse<'a> {
+pub(super) struct Shortfall<'a> {
     package: usize,
     wanted: &'a Requirement,
     installed: Option<usize>,
@@ -30,11 +30,11 @@ pub(super) struct Lapse<'a> {
 }
 
 /// NVIDIA's libraries are left to the loader's replay, since a copy from anywhere serves.
-pub(super) fn unmet<'a>(catalog: &'a Catalog<'_>) -> Vec<Lapse<'a>> {
+pub(super) fn unmet<'a>(catalog: &'a Catalog<'_>) -> Vec<Shortfall<'a>> {
     let examined = catalog
         .with_role(Role::Gpu)
         .chain(catalog.with_role(Role::Required));
-    let mut lapses = Vec::new();
+    let mut shortfalls = Vec::new();
     for (package, entry) in examined {
         for wanted in &entry.requires {
             let installed = catalog.index_of(&wanted.name);
@@ -50,7 +50,7 @@ pub(super) fn unmet<'a>(catalog: &'a Catalog<'_>) -> Vec<Lapse<'a>> {
                     .any(|it| project_of(&it.name) == project_of(&wanted.name)),
             };
             if !is_met {
-                lapses.push(Lapse {
+                shortfalls.push(Shortfall {
                     package,
                     wanted,
                     installed,
@@ -59,31 +59,34 @@ pub(super) fn unmet<'a>(catalog: &'a Catalog<'_>) -> Vec<Lapse<'a>> {
             }
         }
     }
-    lapses
+    shortfalls
 }
 
 /// Gives each failure to the requirement that explains it, and returns those that none does.
 pub(super) fn explain(
     catalog: &Catalog<'_>,
     walk: &Walk<'_>,
-    lapses: &mut [Lapse<'_>],
+    shortfalls: &mut [Shortfall<'_>],
 ) -> Vec<BrokenImport> {
     let mut broken: Vec<BrokenImport> = Vec::new();
-    for Failure {
-        import,
-        is_absent,
-        is_sure,
-    } in &walk.failures
-    {
+    for failure in &walk.failures {
+        let Failure {
+            import,
+            is_absent,
+            is_sure,
+        } = failure;
         let importer = catalog.provider_of(&import.importer);
         let provider = catalog.provider_of(&import.wanted);
-        let explains = |lapse: &&mut Lapse<'_>| match lapse.installed {
+        let explains = |shortfall: &&mut Shortfall<'_>| match shortfall.installed {
             Some(installed) => *is_sure && provider == Some(installed),
-            None => provider.is_none() && provides(&lapse.wanted.name, &import.wanted),
+            None => provider.is_none() && provides(&shortfall.wanted.name, &import.wanted),
         };
-        let causes = lapses.iter_mut().filter(explains);
-        if let Some(lapse) = causes.max_by_key(|lapse| Some(lapse.package) == importer) {
-            lapse.failure.get_or_insert_with(|| import.clone());
+        let causes = shortfalls.iter_mut().filter(explains);
+        if let Some(shortfall) = causes.max_by_key(|shortfall| Some(shortfall.package) == importer)
+        {
+            if shortfall.failure.is_none() && !walk.is_patched(failure) {
+                shortfall.failure = Some(import.clone());
+            }
             continue;
         }
         // setuptools has dropped it, and few of its users ever required setuptools.
@@ -96,6 +99,7 @@ pub(super) fn explain(
         if broken
             .iter()
             .all(|known| known.package.name != importer.name)
+            && !walk.is_patched(failure)
         {
             broken.push(BrokenImport {
                 package: catalog.owner(importer),
@@ -104,48 +108,55 @@ pub(super) fn explain(
             });
         }
     }
-    for lapse in lapses.iter_mut().filter(|lapse| lapse.failure.is_none()) {
-        lapse.failure = enforced(catalog, walk, lapse);
+    for shortfall in shortfalls
+        .iter_mut()
+        .filter(|shortfall| shortfall.failure.is_none())
+    {
+        shortfall.failure = enforced(catalog, walk, shortfall);
     }
     broken
 }
 
 /// transformers and its like compare the installed versions with their own ranges, on import.
-fn enforced(catalog: &Catalog<'_>, walk: &Walk<'_>, lapse: &Lapse<'_>) -> Option<ImportFailure> {
-    let main = catalog.entries[lapse.package].main_module()?;
+fn enforced(
+    catalog: &Catalog<'_>,
+    walk: &Walk<'_>,
+    shortfall: &Shortfall<'_>,
+) -> Option<ImportFailure> {
+    let main = catalog.entries[shortfall.package].main_module()?;
     let checker = format!("{main}.dependency_versions_check");
     walk.reached(&checker)?;
     let names_it = walk
         .text_of(&checker)?
-        .contains(&format!("\"{}\"", lapse.wanted.name));
+        .contains(&format!("\"{}\"", shortfall.wanted.name));
     names_it.then(|| ImportFailure {
         stops: main.to_owned(),
         importer: checker,
-        wanted: lapse.wanted.text.clone(),
+        wanted: shortfall.wanted.text.clone(),
     })
 }
 
 /// conda's packages keep pip's requirements, which conda neither reads nor names alike.
-pub(super) fn worth_telling(catalog: &Catalog<'_>, lapses: Vec<Lapse<'_>>) -> Vec<Unmet> {
-    let unmet = |lapse: Lapse<'_>| {
-        let entry = &catalog.entries[lapse.package];
+pub(super) fn worth_telling(catalog: &Catalog<'_>, shortfalls: Vec<Shortfall<'_>>) -> Vec<Unmet> {
+    let unmet = |shortfall: Shortfall<'_>| {
+        let entry = &catalog.entries[shortfall.package];
         let package = catalog.owner(entry);
-        let is_there = lapse.installed.is_none()
+        let is_there = shortfall.installed.is_none()
             && catalog
                 .location
-                .has_module(&lapse.wanted.name.replace('-', "_"));
+                .has_module(&shortfall.wanted.name.replace('-', "_"));
         let is_own_concern =
             entry.role == Role::Gpu && package.source != Provenance::Conda && !is_there;
-        (lapse.failure.is_some() || is_own_concern).then(|| Unmet {
+        (shortfall.failure.is_some() || is_own_concern).then(|| Unmet {
             package,
-            requirement: lapse.wanted.spec().to_string(),
-            installed: lapse
+            requirement: shortfall.wanted.spec().to_string(),
+            installed: shortfall
                 .installed
                 .map(|at| catalog.owner(&catalog.entries[at])),
-            failure: lapse.failure,
+            failure: shortfall.failure,
         })
     };
-    lapses.into_iter().filter_map(unmet).collect()
+    shortfalls.into_iter().filter_map(unmet).collect()
 }
 
 fn project_of(package: &str) -> String {

@@ -10,7 +10,7 @@ use crate::plan::Step;
 
 /// The arguments that make this binary report those after them.
 const REPORT: [&str; 5] = [
-    "plan::shell::pasted::report_what_was_received",
+    "plan::shell::real_shell_tests::report_what_was_received",
     "--exact",
     "--ignored",
     "--nocapture",
@@ -83,7 +83,7 @@ fn assert_received(shell: Shell, cases: &[Case], run: impl Fn(&[String]) -> Stri
     let printed = run(&lines);
     let received = reports(&printed);
     for ((line, expected), received) in lines.iter().zip(&expected).zip(&received) {
-        assert_eq!(received, expected, "{line}");
+        assert_eq!(received, expected, "{line}\n{printed}");
     }
     assert_eq!(received.len(), expected.len(), "{printed}");
 }
