@@ -68,25 +68,32 @@ pub(super) fn move_within(
     bound: &Spec,
 ) -> Finding {
     let step = match is_from_conda(package) {
-        true => conda(env, [bound]),
-        false => install(env, [bound]),
+        true => conda(env, CondaInstall::of([bound])),
+        false => install(env, Install::of([bound])),
     };
     let advice = format!("Install {bound}. torch can stay.");
     by_plan_or(context, finding, &advice, [step])
 }
 
-pub(super) fn install(env: &PythonEnv, words: impl IntoIterator<Item: ToString>) -> Step {
-    let arguments = words.into_iter().map(|word| word.to_string()).collect();
-    site(env).step(Action::Install(Install {
-        arguments,
-        ..Install::default()
-    }))
+pub(super) fn install(env: &PythonEnv, install: Install) -> Step {
+    site(env).step(Action::Install(install))
+}
+
+pub(super) fn conda(env: &PythonEnv, install: CondaInstall) -> Step {
+    site(env).step(Action::Conda(install))
 }
 
 /// Against the torch that is installed, and not from the wheel that pip cached last time.
-pub(super) fn compile_again(env: &PythonEnv, words: &[&str]) -> Step {
-    let options = "--force-reinstall --no-deps --no-build-isolation --no-cache-dir";
-    install(env, options.split(' ').chain(words.iter().copied()))
+pub(super) fn compile_again(env: &PythonEnv, name: &str, requirement: String) -> Step {
+    let options = [
+        "--no-build-isolation",
+        "--no-cache-dir",
+        "--no-binary",
+        name,
+    ];
+    let mut again = Install::again(name, requirement);
+    again.arguments = options.map(String::from).into();
+    install(env, again)
 }
 
 pub(super) fn uninstall(env: &PythonEnv, name: &str) -> Step {
@@ -97,14 +104,13 @@ pub(super) fn uninstall(env: &PythonEnv, name: &str) -> Step {
 pub(super) fn reinstall(env: &PythonEnv, package: &Package) -> Step {
     let Package { name, version, .. } = package;
     let Some(origin) = &package.conda else {
-        let same = format!("{name}=={version}");
-        return install(env, ["--force-reinstall", "--no-deps", &same]);
+        return install(env, Install::again(name, format!("{name}=={version}")));
     };
     let spec = format!("{}={version}={}", conda_name(name), origin.build);
-    match origin.channel.as_str() {
-        "unknown" => conda(env, ["--force-reinstall", &spec]),
-        channel => conda(env, ["--force-reinstall", "-c", channel, &spec]),
-    }
+    let mut again = CondaInstall::again(name, &spec);
+    let channel = (origin.channel != "unknown").then(|| origin.channel.clone());
+    again.channels.extend(channel);
+    conda(env, again)
 }
 
 pub(super) fn conda_name(name: &str) -> &str {
@@ -140,16 +146,8 @@ pub(super) fn uses_uv(env: &PythonEnv) -> bool {
     of_torch.or(env.made_by) == Some(Installer::Uv)
 }
 
-pub(super) fn site(env: &PythonEnv) -> Site {
+fn site(env: &PythonEnv) -> Site {
     Site::of(env, uses_uv(env))
-}
-
-pub(super) fn conda(env: &PythonEnv, words: impl IntoIterator<Item: ToString>) -> Step {
-    let specs = words.into_iter().map(|word| word.to_string()).collect();
-    site(env).step(Action::Conda(CondaInstall {
-        specs,
-        ..CondaInstall::default()
-    }))
 }
 
 /// Points the findings' commands at the user's mirror of PyTorch's index.

@@ -12,17 +12,19 @@ pub(crate) mod files;
 mod recipe;
 mod sequence;
 pub(crate) mod shell;
+mod site;
 mod step;
 mod toolkit;
 
 use serde::Serialize;
 
-pub(crate) use action::{Action, CondaInstall, Install, Location, Site, WheelSource};
+pub(crate) use action::{Action, CondaInstall, Install, OtherRelease, WheelSource};
 pub(crate) use assemble::Brief;
 pub(crate) use compile::{Compilation, SourceCode};
 pub(crate) use destination::{Destination, usual_installer};
 pub(crate) use recipe::{CondaRecipe, Index, Recipe, Wheel};
 use shell::Shell;
+pub(crate) use site::{Location, Site};
 pub(crate) use step::Effect;
 pub use step::Step;
 pub(crate) use toolkit::Hindrance;

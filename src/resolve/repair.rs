@@ -26,11 +26,14 @@ pub(crate) fn check_with(machine: &Machine, matrix: &Matrix, repair: &Request) -
         return report;
     }
     let beside_plan = |mut finding: Finding| {
-        let mut steps = finding.advice.iter().flat_map(|advice| &advice.steps);
+        let steps = finding.advice.iter().flat_map(|advice| &advice.steps);
+        let pins_torch = steps
+            .filter_map(Step::action)
+            .any(Action::pins_installed_torch);
         if finding.id == id::REQUIREMENT_UNMET && finding.subject.as_deref() == Some(TORCH) {
             finding.advice.clear();
             finding.with_advice("The plan replaces torch, and installs what the new one requires.")
-        } else if plan.new_environment.is_none() && steps.any(pins_torch) {
+        } else if plan.new_environment.is_none() && pins_torch {
             finding
                 .with_advice("Run the plan last: a command above could bring back the old torch.")
         } else {
@@ -39,15 +42,6 @@ pub(crate) fn check_with(machine: &Machine, matrix: &Matrix, repair: &Request) -
     };
     report.findings = report.findings.into_iter().map(beside_plan).collect();
     report
-}
-
-fn pins_torch(step: &Step) -> bool {
-    let (words, pin) = match step.action() {
-        Some(Action::Install(install)) => (&install.arguments, "torch=="),
-        Some(Action::Conda(install)) => (&install.specs, "pytorch="),
-        _ => return false,
-    };
-    words.iter().any(|word| word.starts_with(pin))
 }
 
 /// Keeps the fixes that the plan makes needless, for a caller that may not run the plan.

@@ -7,6 +7,7 @@ use crate::check::repair;
 use crate::machine::Library;
 use crate::machine::{LibraryName, Linkage};
 use crate::matrix::TORCH;
+use crate::plan::Install;
 
 pub(super) const RULE: Rule = Rule {
     id: id::EXTENSION_ABI_MISMATCH,
@@ -165,7 +166,7 @@ fn other_triton(context: &Context<'_>, tied: &Tied<'_>) -> Option<Finding> {
         describe(tied.torch),
         tied.name
     );
-    let step = repair::install(tied.env, [requirement]);
+    let step = repair::install(tied.env, Install::of([requirement]));
     let advice = "Install the triton that goes with it:";
     Some(RULE.warning(summary).with_repair(advice, [step]))
 }
@@ -173,19 +174,20 @@ fn other_triton(context: &Context<'_>, tied: &Tied<'_>) -> Option<Finding> {
 /// Beside conda's torch, or one that the matrix does not list.
 fn without_plan(finding: Finding, tied: &Tied<'_>) -> Finding {
     let (package, torch, env) = (tied.package, tied.torch, tied.env);
-    let (name, held) = (package.name.as_str(), format!("{TORCH}=={}", torch.version));
-
+    let name = package.name.as_str();
     let finding = finding.with_reinstall_helps(true);
     if is_from_conda(package) {
         finding.with_advice(format!("conda keeps {name} in step only with its own pytorch. Install both with conda, or both with pip."))
     } else if tied.extension.is_only_source() {
-        let step = repair::compile_again(env, &[name]);
+        let step = repair::compile_again(env, name, name.to_owned());
         finding.with_commands("Compile it again for this torch, which needs nvcc:", [step])
     } else {
-        let steps = [
-            repair::uninstall(env, name),
-            repair::install(env, ["--only-binary", name, name, &held]),
-        ];
+        let fitting = Install {
+            keeps_torch: Some(torch.version.clone()),
+            only_wheels: vec![name.to_owned()],
+            ..Install::of([name])
+        };
+        let steps = [repair::uninstall(env, name), repair::install(env, fitting)];
         finding.with_commands("Let the installer pick a release for this torch:", steps)
     }
 }

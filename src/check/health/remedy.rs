@@ -6,22 +6,20 @@ use crate::check::repair;
 use crate::compat::installed::published;
 use crate::machine::health::{Damaged, Owner, Provenance};
 use crate::matrix::Mirror;
-use crate::plan::{Action, Install, WheelSource};
+use crate::plan::{CondaInstall, Install, OtherRelease, WheelSource};
 
-/// Installs `words`, and keeps the installer from replacing torch to suit them.
-pub(super) fn install(env: &PythonEnv, words: &[&str]) -> Step {
-    let torch = env
-        .package("torch")
-        .filter(|torch| torch.installer.is_some());
-    let held = torch.map(|torch| format!("torch=={}", torch.version));
-    repair::install(env, words.iter().map(ToString::to_string).chain(held))
+/// Keeps the installer from replacing torch to suit what it installs.
+pub(super) fn install(env: &PythonEnv, mut install: Install) -> Step {
+    let torch = env.package("torch").filter(|it| it.installer.is_some());
+    install.keeps_torch = torch.map(|torch| torch.version.clone());
+    repair::install(env, install)
 }
 
 /// Installs with conda where the package that is concerned is conda's.
 pub(super) fn satisfy(env: &PythonEnv, concerned: &Owner, requirements: &[&str]) -> Step {
     match concerned.source {
-        Provenance::Conda => repair::conda(env, requirements),
-        _ => install(env, requirements),
+        Provenance::Conda => repair::conda(env, CondaInstall::of(requirements)),
+        _ => install(env, Install::of(requirements)),
     }
 }
 
@@ -35,7 +33,7 @@ pub(super) fn reinstall(context: &Context<'_>, env: &PythonEnv, damaged: &Damage
                 Some(known) => Some(repair::reinstall(env, known)),
                 None => Some(repair::conda(
                     env,
-                    ["--force-reinstall", owner.conda.as_ref()?],
+                    CondaInstall::again(name, owner.conda.as_ref()?),
                 )),
             };
         }
@@ -49,32 +47,22 @@ pub(super) fn reinstall(context: &Context<'_>, env: &PythonEnv, damaged: &Damage
         build.filter(|_| torch.cuda.get() == Some(cuda))
     };
     let is_pypis = damaged.lacks_record && record().is_some_and(|it| !it.pypi_pythons.is_empty());
-    // pip refuses to remove a package that has no list of its files.
-    let force = match damaged.lacks_record && !repair::uses_uv(env) {
-        true => "--ignore-installed",
-        false => "--force-reinstall",
-    };
-    let mut words = vec![force.to_owned(), "--no-deps".to_owned()];
-    let mut sources = Vec::new();
-    match version.local() {
-        _ if is_pypis => words.push(format!("{name}=={}", version.clone().without_local())),
-        [] => words.push(format!("{name}=={version}")),
-        [variant] if !version.any_prerelease() => {
-            let variant = variant.to_string();
-            (variant == "cpu" || CudaVersion::from_variant(&variant).is_some()).then_some(())?;
-            sources.push(WheelSource::Index(Mirror::default().url(&variant)));
-            words.push(format!("{name}=={version}"));
-        }
+    let (version, variant) = match version.local() {
+        _ if is_pypis => (version.clone().without_local(), None),
+        [] => (version.clone(), None),
+        [variant] if !version.any_prerelease() => (version.clone(), Some(variant.to_string())),
         _ => return None,
+    };
+    let mut again = Install::again(name, format!("{name}=={version}"));
+    again.lacks_file_list = damaged.lacks_record;
+    if let Some(variant) = variant {
+        (variant == "cpu" || CudaVersion::from_variant(&variant).is_some()).then_some(())?;
+        again.sources = vec![WheelSource::Index(Mirror::default().url(&variant))];
     }
     if owner.source == Provenance::Compiled {
-        words.push("--no-build-isolation".to_owned());
+        again.arguments = vec!["--no-build-isolation".to_owned()];
     }
-    Some(repair::site(env).step(Action::Install(Install {
-        arguments: words,
-        sources,
-        ..Install::default()
-    })))
+    Some(repair::install(env, again))
 }
 
 /// For a package that does not go with what else is installed.
@@ -94,24 +82,29 @@ pub(super) fn replace(
 /// Where no table says which release fits.
 fn by_trial(env: &PythonEnv, package: &Owner, finding: Finding) -> Finding {
     let Owner { name, version, .. } = package;
-    let other = format!("{name}!={}", version.clone().without_local());
+    let other_release = Some(OtherRelease {
+        name: name.clone(),
+        excluded: [version.clone().without_local()].into(),
+    });
+    let another_wheel = Install {
+        other_release: other_release.clone(),
+        only_wheels: vec![name.clone()],
+        ..Install::default()
+    };
     let take_another = |finding: Finding| {
         finding.with_commands(
             "Take another release. `envcheck install` tries one after another, until one fits:",
-            [install(env, &["--only-binary", name, &other])],
+            [install(env, another_wheel)],
         )
     };
     let compile = |finding: Finding, text: &str| {
         let same = format!("{name}=={version}");
-        finding.with_commands(
-            text,
-            [repair::compile_again(env, &["--no-binary", name, &same])],
-        )
+        finding.with_commands(text, [repair::compile_again(env, name, same)])
     };
     let finding = match package.source {
         Provenance::Conda => finding.with_commands(
             "Let conda pick another release:",
-            [repair::conda(env, [&other])],
+            [repair::conda(env, CondaInstall { other_release, ..CondaInstall::default() })],
         ),
         _ if version.is_local() || package.source == Provenance::Elsewhere => finding.with_advice(format!(
             "{name} did not come from PyPI. Get a build for this environment from where you had it, or compile it again."

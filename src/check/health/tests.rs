@@ -250,6 +250,27 @@ fn a_repair_that_pins_torch_is_put_before_a_plan_that_replaces_it() {
 }
 
 #[test]
+fn condas_torch_is_written_again_before_a_plan_replaces_it() {
+    let trial = Trial::conda();
+    let files: [(&str, &[u8]); 3] = [
+        ("torch/__init__.py", b"import torch.nn\n"),
+        ("torch/nn.py", b"a = 1\n"),
+        ("torch/version.py", b"__version__ = '2.5.1'\ncuda = None\n"),
+    ];
+    trial.install("torch==2.5.1", &[], &files);
+    put(&trial.env.site, "torch-2.5.1.dist-info/INSTALLER", "conda");
+    trial
+        .env
+        .conda_record("pytorch-2.5.1-cpu_generic_py311h0_0", "conda-forge");
+    trial.remove("torch/nn.py");
+    let again = "conda install --yes --prefix ENV --force-reinstall -c conda-forge pytorch=2.5.1=cpu_generic_py311h0_0";
+    assert_eq!(trial.commands()[0], again);
+    let findings = trial.report().findings;
+    let mut advice = findings.iter().flat_map(|finding| &finding.advice);
+    assert!(advice.any(|it| it.text.starts_with("Run the plan last")));
+}
+
+#[test]
 fn another_build_of_a_project_meets_its_requirement() {
     let trial = sound();
     trial.install(
@@ -310,7 +331,7 @@ fn any_extension_goes_through_the_loader() {
     trial.finds("extension-abi-mismatch", Error);
     assert_eq!(
         trial.commands()[0],
-        "PYTHON -m pip install --only-binary ext ext!=1.0 torch==2.6.0"
+        "PYTHON -m pip install ext!=1.0 torch==2.6.0 --only-binary ext"
     );
     with("", "libc10.so libcudart.so.13", ADD).finds("extension-abi-mismatch", Error);
     with("", "libcublas.so.12", "").finds("cuda-library-missing", Error);

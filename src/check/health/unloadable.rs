@@ -4,6 +4,7 @@ use super::{each_fault, is_torch_damaged, remedy};
 use crate::check::prelude::*;
 use crate::machine::health::{Binary, Harm, Lack, Unloadable};
 use crate::machine::loading::component;
+use crate::plan::Install;
 
 pub(super) const OTHER_TORCH: Rule = Rule {
     id: id::EXTENSION_ABI_MISMATCH,
@@ -104,7 +105,7 @@ fn finding(context: &Context<'_>, env: &PythonEnv, one: &Unloadable) -> Finding 
         (Lack::OtherLibrary, _) => finding.with_repair(&format!("Install the system's or conda's package that has {wanted}."), []),
         (Lack::CudaLibrary | Lack::CudnnPart, None) => finding.with_repair(
                 "Install that library, and add its folder to the loader's path if the package does not look there.",
-                wheel_of(wanted).map(|wheel| remedy::install(env, &[&wheel])),
+                wheel_of(wanted).map(|wheel| remedy::install(env, Install::of([wheel]))),
             ),
         _ => remedy::replace(context, env, package, finding),
     }

@@ -5,6 +5,7 @@ use crate::check::prelude::*;
 use crate::check::repair;
 use crate::check::search_path;
 use crate::machine::loading::{Loaded, Route};
+use crate::plan::Install;
 
 /// For a copy from outside the environment, takes away what leads the loader to it.
 pub(super) fn step_aside(context: &Context<'_>, finding: Finding, copy: &Loaded) -> Finding {
@@ -52,7 +53,7 @@ pub(super) fn restore(
         .filter(|wheel| wheel.installed.is_none() || wheel.falls_short());
     let others: Vec<String> = others.map(|wheel| wheel.requirement()).collect();
     if !others.is_empty() {
-        steps.push(repair::install(env, others));
+        steps.push(repair::install(env, Install::of(others)));
     }
     let names = list(wheels.iter().map(|wheel| &wheel.wanted.name), "and");
     let advice = format!("Install {names} again, as torch requires. torch can stay.");

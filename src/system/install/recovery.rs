@@ -159,13 +159,11 @@ impl Aftermath<'_> {
             by_variant.entry(variant).or_default().push(record);
         }
         let install = |(variant, records): (Option<&str>, Vec<&Record>)| {
-            // pip refuses to uninstall a package whose list of files is missing.
             let has_no_list = |record: &Record| {
                 let mut added = self.changes.added.iter();
                 added.any(|now| now.name == record.name && now.lacks_file_list())
             };
             let site = &self.installation.plan.site;
-            let is_unlisted = !site.uses_uv && records.iter().any(|record| has_no_list(record));
             let source = if mirror.is_flat() {
                 WheelSource::Links
             } else {
@@ -174,10 +172,10 @@ impl Aftermath<'_> {
             let names = records.iter().map(|one| one.name.clone());
             site.step(Action::Install(Install {
                 requirements: records.iter().map(|one| one.pin()).collect(),
-                arguments: Vec::from_iter(is_unlisted.then(|| "--ignore-installed".to_owned())),
                 sources: Vec::from_iter(variant.map(|variant| source(mirror.url(variant)))),
                 without_dependencies: true,
-                reinstall: names.filter(|_| !is_unlisted).collect(),
+                reinstall: names.collect(),
+                lacks_file_list: records.iter().any(|record| has_no_list(record)),
                 ..Install::default()
             }))
         };

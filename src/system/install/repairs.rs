@@ -8,6 +8,7 @@ use super::inventory::{Difference, Inventory, Record, Source};
 use super::lock::Lock;
 use super::runner::{Runner, Stop};
 use crate::base::error::Result;
+use crate::base::version::PackageVersion;
 use crate::machine::{Installer, PythonEnv};
 use crate::matrix::Mirror;
 use crate::plan::{Action, Effect, Install, Site};
@@ -18,11 +19,11 @@ pub(crate) struct Repairs<'a> {
     python: &'a PythonEnv,
     mirror: &'a Mirror,
     /// The user has asked for this torch, so no repair may replace it.
-    held_torch: Option<String>,
+    held_torch: Option<PackageVersion>,
     at_start: Inventory,
     tried: Vec<Vec<Step>>,
-    /// For each package, the clauses that leave out the releases which did not fit.
-    excluded: BTreeMap<String, BTreeSet<String>>,
+    /// For each package, the releases that did not fit.
+    excluded: BTreeMap<String, BTreeSet<PackageVersion>>,
     /// What the environment held before the first repair of each fault.
     before: BTreeMap<String, Inventory>,
 }
@@ -48,7 +49,7 @@ impl<'a> Repairs<'a> {
         Self {
             python,
             mirror,
-            held_torch: torch.map(|torch| format!("torch=={}", torch.version)),
+            held_torch: torch.map(|torch| torch.version.clone()),
             at_start: Inventory::of(python),
             tried: Vec::new(),
             excluded: BTreeMap::new(),
@@ -98,28 +99,21 @@ impl<'a> Repairs<'a> {
     /// Leaving out every release that has been left out before.
     fn adapted(&mut self, step: &Step) -> Step {
         step.changed(|action| {
-            let (words, held) = match action {
-                Action::Install(install) => (&mut install.arguments, self.held_torch.clone()),
-                Action::Conda(install) => (&mut install.specs, None),
-                _ => return,
-            };
-            for word in words.iter_mut() {
-                if let Some((name, version)) = word
-                    .split_once("!=")
-                    .filter(|(name, _)| !name.contains(['<', '>', '=']))
-                {
-                    let clauses = self.excluded.entry(name.to_owned()).or_default();
-                    clauses.insert(format!("!={version}"));
-                    *word = format!(
-                        "{name}{}",
-                        Vec::from_iter(clauses.iter().cloned()).join(",")
-                    );
+            let other = match action {
+                Action::Install(install) => {
+                    if !install.without_dependencies && install.keeps_torch.is_none() {
+                        install.keeps_torch.clone_from(&self.held_torch);
+                    }
+                    install.other_release.as_mut()
                 }
+                Action::Conda(install) => install.other_release.as_mut(),
+                _ => None,
+            };
+            if let Some(other) = other {
+                let all = self.excluded.entry(other.name.clone()).or_default();
+                all.append(&mut other.excluded);
+                other.excluded.clone_from(all);
             }
-            let is_safe = words
-                .iter()
-                .any(|word| word == "--no-deps" || word.starts_with("torch=="));
-            words.extend(held.filter(|_| !is_safe));
         })
     }
 

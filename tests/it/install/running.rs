@@ -179,7 +179,7 @@ fn a_repair_tries_releases_until_one_fits() {
 
     let output = venv.install(&format!("{ONE_STEP} --yes"));
     assert_says(&output, 0, &["user 7 (was 9)", "Repaired."]);
-    let call = |left_out| format!("-m pip install --only-binary user user{left_out}");
+    let call = |left_out| format!("-m pip install user{left_out} --only-binary user");
     assert_eq!(venv.calls(), [call("!=9"), call("!=8,!=9")]);
 }
 
@@ -259,11 +259,11 @@ fn a_half_made_change_comes_with_both_ways_out() {
     assert_eq!(
         commands.skip(1).collect::<Vec<_>>(),
         [
-            "install --no-deps torch==2.5.1+cu118 --ignore-installed --extra-index-url http://127.0.0.1:9/cu118",
+            "install --ignore-installed --no-deps torch==2.5.1+cu118 --extra-index-url http://127.0.0.1:9/cu118",
             "install torch==2.5.1+cu118 --extra-index-url http://127.0.0.1:9/cu118",
             "2. To go back:",
             "uninstall --yes extra",
-            "install --no-deps torch==2.5.1+cpu --ignore-installed --extra-index-url http://127.0.0.1:9/cpu",
+            "install --ignore-installed --no-deps torch==2.5.1+cpu --extra-index-url http://127.0.0.1:9/cpu",
         ]
     );
     let changes = "Removed: torch 2.5.1+cpu | Added: extra 1.0 | Half written: torch 2.5.1+cu118";

@@ -52,7 +52,9 @@ fn a_symbol_that_torch_lacks_is_an_error() {
         trial.commands()
     );
     let nightly = with_flash(torch("2.7.0.dev20250101+cu126", NEW_ABI));
-    assert!(nightly.commands()[0].ends_with("--no-build-isolation --no-cache-dir flash-attn"));
+    assert!(
+        nightly.commands()[0].contains("--no-deps flash-attn --no-build-isolation --no-cache-dir")
+    );
     with_flash(torch("2.5.1+cu124", OLD_ABI)).is_silent();
 }
 
