@@ -34,6 +34,12 @@ run buildah run "$box" sh -ec "cd /tmp; $(cat plan)"
 [ "$(buildah run "$box" /tmp/.venv/bin/python -c "$which_torch")" = 2.5.1+cu118 ] || fail "the plan installed another torch"
 echo "The plan works on a bare Debian"
 
+record=/tmp/.venv/lib/python3.11/site-packages/unsloth-1.0.dist-info
+buildah run "$box" sh -c "mkdir $record && printf 'Name: unsloth\nVersion: 1.0\n' >$record/METADATA"
+buildah run "$box" envcheck check --python /tmp/.venv --gpu 3060 --driver 470 >findings || true
+grep -q 'apt install build-essential python3.11-dev' findings || fail "check misses what Triton needs: $(cat findings)"
+echo "check sees that Triton would find no compiler and no headers there"
+
 buildah run "$box" rm -r /tmp/.venv
 buildah commit --quiet "$box" docker.io/library/python:3.11-slim-bookworm >/dev/null
 mkdir context

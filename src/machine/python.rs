@@ -32,6 +32,11 @@ pub(crate) struct PythonEnv {
     /// PEP 668: the system forbids installing into it.
     pub externally_managed: bool,
     pub is_32_bit: bool,
+    /// It is known to have no `Python.h`. This and the next are looked for only on Linux.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_headers: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_c_compiler: bool,
     /// The packages that bear on the GPU, in the order in which `import` would find them.
     pub packages: Vec<Package>,
     /// Whether a package that is not listed is known not to be installed.

@@ -42,6 +42,12 @@ pub(crate) struct Compilation<'a> {
 
 impl Compilation<'_> {
     pub(crate) fn add_to(&self, plan: &mut Plan) -> Result<(), Hindrance> {
+        self.add_steps(plan)?;
+        plan.note_missing_tools(self.machine);
+        Ok(())
+    }
+
+    fn add_steps(&self, plan: &mut Plan) -> Result<(), Hindrance> {
         let Some(torch) = plan.torch.clone().filter(|_| !self.sources.is_empty()) else {
             return Ok(());
         };

@@ -86,7 +86,7 @@ pub(crate) fn dockerfile(plan: &Plan, has_project: bool) -> Result<String> {
             "RUN apt-get update && apt-get install -y --no-install-recommends {packages} && rm -rf /var/lib/apt/lists/*"
         )
     };
-    let mut last = Vec::from_iter(plan.recipe.needs_compiler.then(|| apt("gcc g++")));
+    let mut last = Vec::from_iter(plan.recipe.needs_compiler.iter().map(|_| apt("gcc g++")));
     // The second variable is how NVIDIA's container toolkit knows to mount the driver.
     last.push(format!(
         "ENV PATH={prefix}/bin:$PATH NVIDIA_DRIVER_CAPABILITIES=compute,utility"

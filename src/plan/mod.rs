@@ -9,6 +9,7 @@ mod conda;
 mod destination;
 pub(crate) mod dockerfile;
 pub(crate) mod files;
+mod missing_tools;
 mod recipe;
 mod sequence;
 pub(crate) mod shell;
@@ -22,6 +23,7 @@ pub(crate) use action::{Action, CondaInstall, Install, OtherRelease, WheelSource
 pub(crate) use assemble::Brief;
 pub(crate) use compile::{Compilation, SourceCode};
 pub(crate) use destination::{Destination, usual_installer};
+pub(crate) use missing_tools::MissingTools;
 pub(crate) use recipe::{CondaRecipe, Index, Recipe, Wheel};
 use shell::Shell;
 pub(crate) use site::{Location, Site};

@@ -18,8 +18,8 @@ pub(crate) struct Recipe {
     pub on_path: Vec<String>,
     /// A package that loads the system's CUDA.
     pub needs_system_cuda: Option<String>,
-    /// Some package compiles kernels as it runs.
-    pub needs_compiler: bool,
+    /// A package that compiles kernels as it runs.
+    pub needs_compiler: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -178,7 +178,8 @@ impl Brief<'_, '_> {
             needs_compiler: self
                 .solution
                 .picks()
-                .any(|pick| pick.family.is_some_and(|family| family.needs_compiler)),
+                .find(|pick| pick.family.is_some_and(|family| family.needs_compiler))
+                .map(|pick| pick.build.package.to_string()),
         }
     }
 

@@ -12,7 +12,7 @@ use crate::resolve::Description;
 use crate::system::probe::python::standin::StandIn;
 use crate::system::probe::{System, python};
 
-/// An RTX 3060 on driver 580, with one environment.
+/// An RTX 3060 on driver 580, with a compiler and one environment.
 pub(in crate::check) struct Trial {
     pub env: StandIn,
     pub system: System,
@@ -24,7 +24,7 @@ impl Trial {
         let root = tempfile::tempdir().unwrap();
         Self {
             env: make(&root.path().join("env"), "3.11"),
-            system: System::fake(os, root.path()),
+            system: System::fake(os, root.path()).with_var("CC", "gcc"),
             _root: root,
         }
     }

@@ -124,3 +124,75 @@ fn only_nvcc_needs_a_compiler() {
     machine.toolchain.toolkit = Fact::absent(["PATH"]);
     assert_eq!(outline(&machine), "");
 }
+
+#[cfg(unix)]
+mod for_triton {
+    use crate::base::platform::Os;
+    use crate::check::installed::trial::Trial;
+    use crate::machine::Means;
+    use crate::system::probe::python::standin::{StandIn, put, put_program};
+
+    /// An installation with neither a compiler nor headers.
+    fn slim(package: &str) -> Trial {
+        let mut trial = Trial::new(Os::Linux, StandIn::installation);
+        trial.set("CC", "");
+        put(&trial.env.prefix, "lib/python3.11/os.py", "");
+        trial.env.wheel(package, "1.0", &[]);
+        trial
+    }
+
+    fn command(trial: &Trial) -> Option<String> {
+        let mut machine = trial.machine();
+        machine.host.means = Some(Means {
+            programs: vec!["apt-get".into()],
+            ..Means::default()
+        });
+        let findings = super::findings(&machine);
+        let found = findings
+            .iter()
+            .find(|it| it.id() == "host-compiler-missing")?;
+        Some(found.advice[0].steps[0].argv.join(" "))
+    }
+
+    #[test]
+    fn only_what_is_missing_is_installed() {
+        let mut trial = slim("unsloth");
+        let both = "sudo apt install build-essential python3.11-dev";
+        assert_eq!(command(&trial).unwrap(), both);
+        let clang = put_program(&trial.env.prefix, "elsewhere/clang", "");
+        trial.set("PATH", clang.parent().unwrap());
+        assert_eq!(command(&trial).unwrap(), "sudo apt install python3.11-dev");
+        put(&trial.env.prefix, "include/python3.11/Python.h", "");
+        assert_eq!(command(&trial), None);
+    }
+
+    #[test]
+    fn variables_can_supply_both() {
+        let mut trial = slim("unsloth");
+        let header = put(&trial.env.prefix, "unpacked/Python.h", "");
+        trial.set("CPATH", header.parent().unwrap());
+        assert_eq!(command(&trial).unwrap(), "sudo apt install build-essential");
+        trial.set("CC", "gcc-12");
+        assert_eq!(command(&trial), None);
+    }
+
+    #[test]
+    fn a_venv_has_the_headers_of_its_base_even_through_a_link() {
+        let trial = Trial::venv();
+        trial.env.wheel("unsloth", "1.0", &[]);
+        let root = trial.env.prefix.with_file_name("root");
+        let config = format!("version = 3.11.4\nhome = {}/bin\n", root.display());
+        put(&trial.env.prefix, "pyvenv.cfg", config);
+        assert_eq!(command(&trial), None, "a base that is gone tells nothing");
+        put(&root, "usr/lib/python3.11/os.py", "");
+        std::os::unix::fs::symlink("usr/lib", root.join("lib")).unwrap();
+        assert!(command(&trial).is_some());
+        put(&root, "usr/include/python3.11/Python.h", "");
+        assert_eq!(command(&trial), None);
+    }
+
+    #[test]
+    fn a_package_that_compiles_nothing_needs_neither() {
+        assert_eq!(command(&slim("xformers")), None);
+    }
+}

@@ -169,3 +169,25 @@ fn a_folder_is_read_for_its_needs_and_its_old_build() {
         assert_eq!(run(wrong).code, 2, "{wrong}");
     }
 }
+
+#[test]
+fn a_plan_names_the_tools_that_this_python_lacks() {
+    let note = |arguments: &str| {
+        let slim = h100()
+            .set(
+                "host/means",
+                json!({"programs": ["apt-get"], "is_root": true}),
+            )
+            .set("python/value/lacks_headers", json!(true))
+            .set("python/value/lacks_c_compiler", json!(true));
+        let notes = slim.run(&format!("resolve {arguments} --json")).json()["plan"]["notes"].take();
+        let mut commands = notes.as_array().unwrap().iter().filter_map(|note| {
+            let (_, packages) = note.as_str()?.split_once("`apt install ")?;
+            Some(packages.split_once('`')?.0.to_owned())
+        });
+        commands.next()
+    };
+    assert_eq!(note("vllm").unwrap(), "build-essential python3.12-dev");
+    assert_eq!(note("--build ext").unwrap(), "python3.12-dev");
+    assert_eq!(note("torch xformers"), None);
+}

@@ -81,6 +81,8 @@ pub(crate) fn read(system: &System, location: &Location, for_planning: bool) -> 
         has_pip: Some(location.has_package("pip")),
         externally_managed: location.externally_managed,
         is_32_bit: location.is_32_bit(),
+        lacks_headers: tools::lacks_headers(system, location),
+        lacks_c_compiler: tools::lacks_c_compiler(system, location),
         site_folders: own_sites.map(|site| site.folder.clone()).collect(),
         lost_interpreter: location.lost_interpreter().as_deref().map(text),
         loading: Fact::unknown("not worked out"),

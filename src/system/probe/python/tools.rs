@@ -1,4 +1,4 @@
-//! The installers that the user can run.
+//! The installers that the user can run, and what there is for compiling a C module.
 
 use std::path::{Path, PathBuf};
 
@@ -74,4 +74,44 @@ fn interpreter_of(system: &System, pip: &Path) -> Option<PathBuf> {
         line => line.split_whitespace().next()?,
     };
     Some(PathBuf::from(program)).filter(|program| name(program).starts_with("python"))
+}
+
+/// Only where the installation itself is there, and no variable leads the compiler to other headers.
+pub(super) fn lacks_headers(system: &System, location: &Location) -> bool {
+    let base = location.base.as_ref().unwrap_or(&location.prefix);
+    let mut libraries = location
+        .layout
+        .libraries(base, location.version)
+        .into_iter();
+    let Some(library) = libraries.find(|folder| folder.join("os.py").exists()) else {
+        return false;
+    };
+    // A base of `/` has its library through the link /lib, and its headers under /usr.
+    let library = real(&library);
+    let prefixes = library
+        .ancestors()
+        .nth(2)
+        .into_iter()
+        .chain([base.as_path()]);
+    let own = prefixes.flat_map(|prefix| {
+        ["", "m", "d"].map(|abi| {
+            prefix
+                .join("include")
+                .join(format!("{}{abi}", name(&library)))
+        })
+    });
+    let named = ["CPATH", "C_INCLUDE_PATH"].map(|variable| system.folders_in(variable));
+    let is_absent = |folder: PathBuf| matches!(folder.join("Python.h").try_exists(), Ok(false));
+    system.os == Os::Linux && own.chain(named.concat()).all(is_absent)
+}
+
+/// As Triton looks for one. Activating a conda environment would add its own.
+pub(super) fn lacks_c_compiler(system: &System, location: &Location) -> bool {
+    let is_there = |program: &str| {
+        system.which(program).is_some() || location.prefix.join("bin").join(program).exists()
+    };
+    let activated = format!("{}-conda-linux-gnu-cc", std::env::consts::ARCH);
+    system.os == Os::Linux
+        && system.var("CC").is_none()
+        && !["gcc", "clang", &activated].into_iter().any(is_there)
 }
