@@ -13,7 +13,7 @@ causes:
     has_fallout: true
     steps:
       - do: Install a build for a newer CUDA.
-        run: envcheck resolve
+        resolve: []
       - do: If the failing call is in an extension, update it too, or rebuild it with this GPU's capability in TORCH_CUDA_ARCH_LIST.
 
   - id: gpu-too-old-for-build
@@ -27,7 +27,7 @@ causes:
     has_fallout: true
     steps:
       - do: Install the last build that supports this GPU.
-        run: envcheck resolve
+        resolve: []
       - do: If the failing call is in an extension, such as flash-attn or xformers, turn that feature off or use an older release of it.
 
 signatures:

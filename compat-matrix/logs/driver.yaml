@@ -13,7 +13,7 @@ causes:
     has_fallout: true
     steps:
       - do: Install a build for the CUDA version that the driver supports, or update the driver.
-        run: envcheck resolve
+        resolve: []
 
   - id: ptx-too-new-for-driver
     class: environment

@@ -52,8 +52,8 @@ signatures:
     causes: [torch-missing]
     summary: The build of {package|the package} imports torch, and does not find it. The installer builds in an empty environment, even if you have torch.
     steps:
-      - do: Install torch first, if this environment has none. This gives the command.
-        run: envcheck resolve
+      - do: Install torch first, if this environment has none.
+        resolve: []
       - do: Then install the build's tools.
         run: python -m pip install setuptools wheel packaging psutil ninja
       - do: Then install {package} with --no-build-isolation, so that its build sees your torch.

@@ -37,8 +37,8 @@ causes:
       - do: Install a release that still has it.
         run: python -m pip install {older}
         absent: [tied]
-      - do: Install {older}, with the torch that goes with it. This gives the command.
-        run: envcheck resolve {older}
+      - do: Install {older}, with the torch that goes with it.
+        resolve: ["{older}"]
         needs: [tied]
       - do: Or keep this release, and update {user|the program}, or change its code to {instead}.
       - do: Or keep this release, and update {user|the program} to one that supports it.
@@ -240,8 +240,8 @@ signatures:
     steps:
       - do: Find the environment that has torch, and activate it.
         run: envcheck check --all-envs
-      - do: If none has it, this gives the command to install it.
-        run: envcheck resolve
+      - do: If none has it, install it.
+        resolve: []
     source: Python, importing torch where there is none
     sample: "ModuleNotFoundError: No module named 'torch'"
     near_miss: "ModuleNotFoundError: No module named 'torchvision'"
@@ -253,10 +253,11 @@ signatures:
     causes: [package-missing]
     summary: torchcodec is not installed, or does not load. torchaudio from 2.9 on, and new releases of datasets, read and write audio through it.
     steps:
-      - do: Install the torchcodec release for your torch, and FFmpeg's shared libraries. This gives the command for torchcodec.
-        run: envcheck resolve torchcodec
+      - do: Install the torchcodec release for your torch.
+        resolve: [torchcodec]
+      - do: Install FFmpeg's shared libraries, if they are missing.
       - do: Or use torch and torchaudio 2.8, which do not need it.
-        run: envcheck resolve torch==2.8.0 torchaudio
+        resolve: ["torch==2.8.0", torchaudio]
     source: "torchaudio 2.9, _torchcodec.py"
     sample: "ImportError: TorchCodec is required for save_with_torchcodec. Please install torchcodec to use this function."
     near_miss: "ImportError: Please install soundfile to use this function."
@@ -413,8 +414,8 @@ signatures:
     causes: [package-version-skew]
     summary: "{user|The program} needs torch {release} or later for this."
     steps:
-      - do: Upgrade torch and its companions. This gives the command.
-        run: envcheck resolve torch>={release}
+      - do: Upgrade torch and its companions.
+        resolve: ["torch>={release}"]
     source: transformers 4.52, utils/import_utils.py
     sample: "ValueError: we now require users to upgrade torch to at least v2.6 in order to use the function."
     near_miss: "UserWarning: upgrade torch to at least v2.6"

@@ -180,8 +180,8 @@ signatures:
     causes: [cuda-library-missing]
     summary: JAX did not find the runtime of the CUDA version that it was built for.
     steps:
-      - do: Install the JAX build for the CUDA that is there, or one that brings its own libraries. This gives the command.
-        run: envcheck resolve jax
+      - do: Install the JAX build for the CUDA that is there, or one that brings its own libraries.
+        resolve: [jax]
     source: XLA's stub for a CUDA runtime that did not load
     sample: "XlaRuntimeError: INTERNAL: operation gpuGetLastError() failed: cudaGetErrorString symbol not found."
     near_miss: "operation gpuGetLastError() failed: out of memory"

@@ -13,7 +13,7 @@ causes:
     rests_on: [torch]
     steps:
       - do: Replace torch with a CUDA build. It brings its own CUDA and cuDNN; a toolkit matters only for compiling extensions.
-        run: envcheck resolve
+        resolve: []
 
   - id: gpu-hidden
     class: environment
@@ -184,8 +184,8 @@ signatures:
     steps:
       - do: Remove both of its packages. They share their files.
         run: python -m pip uninstall -y onnxruntime onnxruntime-gpu
-      - do: Install onnxruntime-gpu alone. This gives the command.
-        run: envcheck resolve onnxruntime-gpu
+      - do: Install onnxruntime-gpu alone.
+        resolve: [onnxruntime-gpu]
       - do: Put CUDAExecutionProvider first in the program's list of providers.
     source: insightface's model_zoo.py
     sample: "Applied providers: ['CPUExecutionProvider'], with options: {'CPUExecutionProvider': {}}"

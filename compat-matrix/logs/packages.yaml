@@ -10,7 +10,7 @@ causes:
     rests_on: [torch]
     steps:
       - do: Install torch and its companions together, from one index.
-        run: envcheck resolve
+        resolve: []
 
   - id: extension-abi-mismatch
     class: environment
@@ -52,7 +52,7 @@ causes:
     reinstall_helps: true
     steps:
       - do: Install it from an index that has a wheel for this Python.
-        run: envcheck resolve
+        resolve: []
       - do: If no index has one, make an environment with a Python that has a wheel, or ask for a release that supports yours. Upgrading pip will not help.
 
   - id: executable-stack

@@ -84,8 +84,8 @@ settings:
     steps:
       - do: This is a Jetson. Its driver and CUDA come with JetPack, and cannot be updated alone. See which release it runs.
         run: cat /etc/nv_tegra_release
-      - do: Install torch and torchvision built for that JetPack. Up to JetPack 6, the wheels of PyPI and PyTorch's index do not use its GPU. This gives the commands, on the board.
-        run: envcheck resolve
+      - do: On the board, install torch and torchvision built for that JetPack. Up to JetPack 6, the wheels of PyPI and PyTorch's index do not use its GPU.
+        resolve: []
       - do: For {jetpack}, the wheels are at {jetpack_wheels}
   - needs: [jetson]
     causes: [driver-missing, driver-library-mismatch, driver-state-stale, gpu-hidden]
@@ -210,7 +210,7 @@ settings:
   - needs: [in-ctranslate2]
     causes: [cuda-library-missing, cudnn-version-conflict]
     steps:
-      - do: Each release of CTranslate2 needs one major version of CUDA and of cuDNN. Install one with the libraries that fit it. This gives the command.
-        run: envcheck resolve ctranslate2
+      - do: Each release of CTranslate2 needs one major version of CUDA and of cuDNN. Install one with the libraries that fit it.
+        resolve: [ctranslate2]
       - do: See which copies of the libraries exist, and which of them would load.
         run: envcheck

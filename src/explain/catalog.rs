@@ -90,6 +90,8 @@ pub(super) struct NextStep {
     pub text: String,
     /// A command, whose arguments are separated by spaces.
     pub run: Option<String>,
+    /// In place of `run`: the requirements to plan for. With none, it is torch.
+    pub resolve: Option<Vec<String>>,
     pub os: Option<Os>,
     #[serde(default)]
     pub needs: Vec<String>,

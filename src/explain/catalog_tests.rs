@@ -138,7 +138,12 @@ fn every_name_is_defined_once() {
     }
     for step in steps.chain(catalog.referrals.iter().flat_map(|one| &one.steps)) {
         assert!(
-            is_filled(&step.text) && step.run.iter().all(|run| is_filled(run)),
+            is_filled(&step.text)
+                && step
+                    .run
+                    .iter()
+                    .chain(step.resolve.iter().flatten())
+                    .all(|it| is_filled(it)),
             "{}",
             step.text
         );

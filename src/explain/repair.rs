@@ -94,7 +94,7 @@ fn plan_for_packages(root: &mut Finding, case: &Diagnosis) -> Option<Plan> {
     }
     // A refusal is left to the command, which words it for the machine itself.
     let plan = answer.plan.filter(|plan| !plan.satisfied)?;
-    point_to_plan(asking);
+    asking.point_to_plan();
     Some(plan)
 }
 
@@ -188,7 +188,7 @@ fn likely_packages(case: &Diagnosis) -> Vec<Spec> {
 fn plan_for_requirement(root: &mut Finding, case: &Diagnosis) -> Option<Plan> {
     let (spec, _) = case.log.first(Field::Requirement, parsed::<Spec>)?;
     let asking = root.advice.iter_mut().find(|one| asks_resolver(one))?;
-    asking.steps[0].argv.push(spec.to_string());
+    asking.ask_resolver(vec![spec.to_string()]);
 
     let mut machine = case.machine.clone();
     machine.python.known()?.version?;
@@ -210,7 +210,7 @@ fn adopt(root: &mut Finding, answer: Report) -> Option<Plan> {
         Some(plan) if plan.satisfied => None,
         Some(plan) => {
             let asking = root.advice.iter_mut().filter(|one| asks_resolver(one));
-            asking.for_each(point_to_plan);
+            asking.for_each(Advice::point_to_plan);
             Some(plan)
         }
         None => {
@@ -234,26 +234,15 @@ fn acquit(root: &mut Finding, torch: &str) {
         "Leave {torch} as it is: it suits this machine. Either another package in the traceback \
          is at fault, or the program ran in another environment."
     );
-    let steps = Vec::new();
-    root.advice.insert(0, Advice { text, steps });
+    root.advice.insert(0, Advice::new(&text, []));
 }
 
+/// For torch alone.
 fn asks_resolver(advice: &Advice) -> bool {
-    matches!(advice.steps.as_slice(), [only] if only.argv == ["envcheck", "resolve"])
+    advice.resolves.as_ref().is_some_and(Vec::is_empty)
 }
 
-/// The packages of advice that is `envcheck resolve` with requirements, and no flags.
 fn asked_for(advice: &Advice) -> Option<Vec<Spec>> {
-    let [only] = advice.steps.as_slice() else {
-        return None;
-    };
-    let (command, specs) = only.argv.split_at_checked(2)?;
-    let is_it = command == ["envcheck", "resolve"] && !specs.is_empty();
-    is_it.then(|| specs.iter().map(|text| parsed(text)).collect())?
-}
-
-fn point_to_plan(advice: &mut Advice) {
-    let text = advice.text.split(" This gives the command").next();
-    advice.text = format!("{} The commands are below.", text.unwrap_or_default());
-    advice.steps.clear();
+    let specs = advice.resolves.as_ref().filter(|specs| !specs.is_empty())?;
+    specs.iter().map(|text| parsed(text)).collect()
 }

@@ -54,12 +54,7 @@ impl Circumstances {
                 (_, None) => text_on_any_system(step),
                 _ => step.text.clone(),
             };
-            let steps = match &step.run {
-                Some(run) => vec![command(run, |word| values.fill(word))?],
-                None => Vec::new(),
-            };
-            let text = values.fill(&text)?;
-            Some(Advice { text, steps })
+            filled(step, &text, |template| values.fill(template))
         };
         steps.iter().filter_map(word).collect()
     }
@@ -100,14 +95,47 @@ pub(super) fn step_as_prose(step: &NextStep) -> String {
             Some(default.map_or_else(|| name.to_uppercase(), str::to_owned))
         })
     };
-    let text = general(&text_on_any_system(step)).unwrap_or_default();
-    match step.run.as_ref().and_then(|run| command(run, general)) {
+    let advice = filled(step, &text_on_any_system(step), general);
+    let prose = advice.map(|advice| match advice.steps.first() {
         Some(run) => format!(
             "{} (`{}`).",
-            text.trim_end_matches('.'),
+            advice
+                .text
+                .trim_end_matches(GIVES_COMMAND)
+                .trim_end_matches('.'),
             run.command(Shell::Bash)
         ),
-        None => text,
+        None => advice.text,
+    });
+    prose.unwrap_or_default()
+}
+
+fn filled(step: &NextStep, text: &str, fill: impl Fn(&str) -> Option<String>) -> Option<Advice> {
+    let text = fill(text)?;
+    Some(match (&step.resolve, &step.run) {
+        (Some(specs), _) => {
+            let mut advice = Advice::new(&(text + GIVES_COMMAND), []);
+            advice.ask_resolver(specs.iter().map(|spec| fill(spec)).collect::<Option<_>>()?);
+            advice
+        }
+        (_, Some(run)) => Advice::new(&text, [command(run, fill)?]),
+        _ => Advice::new(&text, []),
+    })
+}
+
+const GIVES_COMMAND: &str = " This gives the command.";
+
+impl Advice {
+    pub(super) fn ask_resolver(&mut self, specs: Vec<String>) {
+        let command = ["envcheck", "resolve"].map(String::from);
+        self.steps = vec![Step::new(command.into_iter().chain(specs.clone()))];
+        self.resolves = Some(specs);
+    }
+
+    /// The plan has been made, so there is no need to ask for it.
+    pub(super) fn point_to_plan(&mut self) {
+        let text = self.text.trim_end_matches(GIVES_COMMAND);
+        *self = Self::new(&format!("{text} The commands are below."), []);
     }
 }
 

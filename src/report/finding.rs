@@ -93,6 +93,9 @@ pub struct Advice {
     pub(crate) text: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) steps: Vec<Step>,
+    /// Its command is `envcheck resolve` for these requirements, and a plan can take its place.
+    #[serde(skip)]
+    pub(crate) resolves: Option<Vec<String>>,
 }
 
 /// Findings about the environment, as most are.
@@ -185,10 +188,7 @@ impl Finding {
         text: impl AsRef<str>,
         steps: impl IntoIterator<Item = Step>,
     ) -> Self {
-        self.advice.push(Advice {
-            text: printable(text.as_ref()),
-            steps: steps.into_iter().collect(),
-        });
+        self.advice.push(Advice::new(text.as_ref(), steps));
         self
     }
 
@@ -256,6 +256,14 @@ impl Evidence {
 }
 
 impl Advice {
+    pub(crate) fn new(text: &str, steps: impl IntoIterator<Item = Step>) -> Self {
+        Self {
+            text: printable(text),
+            steps: steps.into_iter().collect(),
+            resolves: None,
+        }
+    }
+
     /// What to do, and why.
     pub fn text(&self) -> &str {
         &self.text
