@@ -9,7 +9,7 @@ use super::error::{Error, Result};
 use super::name::PackageName;
 use super::requirement::Requirement;
 use super::variant::Variant;
-use super::version::VersionSpecifiers;
+use super::version::{VersionSpecifiers, compact};
 
 /// A pip requirement without a marker or URL.
 #[derive(Debug, Clone, PartialEq)]
@@ -40,7 +40,7 @@ impl fmt::Display for Spec {
         if !self.extras.is_empty() {
             write!(f, "[{}]", self.extras.join(","))?;
         }
-        f.write_str(&self.versions.to_string().replace(' ', ""))?;
+        f.write_str(&compact(&self.versions))?;
         self.variant
             .iter()
             .try_for_each(|variant| write!(f, "+{variant}"))

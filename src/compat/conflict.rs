@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::base::name::shares_files;
 use crate::base::spec::Spec;
-use crate::base::version::overlap;
+use crate::base::version::{compact, overlap};
 use crate::matrix::{Build, CudaMatch, Tie};
 
 /// Why `needy` cannot live beside `other`.
@@ -127,7 +127,7 @@ impl fmt::Display for Conflict<'_> {
             other,
             about,
         } = *self;
-        let torch = |tie: &Tie| format!("torch{}", tie.accepts).replace(' ', "");
+        let torch = |tie: &Tie| format!("torch{}", compact(&tie.accepts));
         let major = |build| cuda_major(build).unwrap_or_default();
         match about {
             About::TorchRelease(tie) => write!(f, "{needy} needs {}", torch(tie)),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::hazard_requirements;
 use crate::base::platform::Os;
-use crate::base::version::CudaVersion;
+use crate::base::version::{CudaVersion, compact};
 use crate::matrix::{Build, Channel, HazardSubject, Matrix, TORCH};
 
 /// The build, with the requirements that its record leaves out.
@@ -63,7 +63,7 @@ fn likely_pins(build: &Build, cuda: CudaVersion, matrix: &Matrix) -> Vec<String>
     };
     for spec in twin.requires.iter() {
         if let Some(stem) = BY_RELEASE.iter().find(|stem| spec.name.starts_with(**stem)) {
-            pins.push(format!("{stem}{suffix}{}", spec.versions).replace(' ', ""));
+            pins.push(format!("{stem}{suffix}{}", compact(&spec.versions)));
         } else if spec.name == "cuda-bindings"
             && twin.cuda.is_some_and(|own| own.major == cuda.major)
         {

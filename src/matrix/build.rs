@@ -12,7 +12,7 @@ use crate::base::spec::Spec;
 use crate::base::variant::Variant;
 use crate::base::version::{
     Capability, CudaVersion, GlibcVersion, GpuCode, LibraryVersion, PackageVersion, PythonVersion,
-    Pythons, VersionSpecifiers, pinned,
+    Pythons, VersionSpecifiers, first_parts, pinned,
 };
 
 pub(crate) const TORCH: &str = "torch";
@@ -257,7 +257,7 @@ impl Build {
     ) -> String {
         let cuda = self.cuda.unwrap_or(CudaVersion::new(0, 0));
         let torch = torch.unwrap_or(self);
-        let series = PackageVersion::new(torch.version.release().iter().take(2)).to_string();
+        let series = first_parts(&torch.version, 2).to_string();
         let cxx11 = torch.has_cxx11_abi().to_string().to_uppercase();
         let tag = format!("cp{}{}", python.major, python.minor);
         let abi = if python.minor < 8 { "m" } else { "" };

@@ -171,6 +171,13 @@ impl Family {
         self.lowest.iter().all(|lowest| gpu >= lowest.capability)
     }
 
+    /// The capability that this release needs, if it has a limit.
+    pub(crate) fn lowest_for(&self, version: &PackageVersion) -> Option<Capability> {
+        let lowest = self.lowest.as_ref()?;
+        let applies = lowest.versions.iter().all(|range| range.contains(version));
+        applies.then_some(lowest.capability)
+    }
+
     /// Where it stands in a plan.
     pub(crate) fn order(&self) -> (Kind, u32, &PackageName) {
         (self.kind, self.priority.unwrap_or(u32::MAX), &self.name)

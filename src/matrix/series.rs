@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::family::Lowest;
 use super::{
     Build, Channel, Confidence, CudaMatch, Details, Family, Kind, Libraries, PlatformName,
     Requirements, Source, Tie,
@@ -114,13 +113,11 @@ pub(super) fn builds(family: &Family) -> Vec<Build> {
                 }
             }
             for version in row.versions.iter().flatten() {
-                let applies =
-                    |lowest: &&Lowest| lowest.versions.iter().all(|range| range.contains(version));
-                let lowest = family.lowest.as_ref().filter(applies);
+                let lowest = family.lowest_for(version);
                 for mut build in alike.iter().cloned() {
                     build.version = version.clone();
-                    if let Some(lowest) = lowest {
-                        Arc::make_mut(&mut build.details).lowest = Some(lowest.capability);
+                    if lowest.is_some() {
+                        Arc::make_mut(&mut build.details).lowest = lowest;
                     }
                     builds.push(build);
                 }

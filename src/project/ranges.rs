@@ -52,8 +52,3 @@ impl Wanted<'_> {
         Some(held.or(named().min())?.clone().without_local())
     }
 }
-
-/// `1.26`, for two parts of 1.26.4.
-pub(super) fn first_parts(version: &PackageVersion, parts: usize) -> PackageVersion {
-    PackageVersion::new(version.release().iter().take(parts))
-}

@@ -1,7 +1,7 @@
 //! The findings that only a project's files give, and how a project's findings are made.
 
 use super::model::{Dependency, LineSpan, Project};
-use crate::base::id::{self};
+use crate::base::id;
 use crate::check::Rule;
 use crate::report::Finding;
 

@@ -7,7 +7,7 @@ use super::style::{heading, paragraphs, prose};
 use crate::base::id;
 use crate::explain::{Explanation, LogFacts};
 use crate::plan::shell::Shell;
-use crate::report::{Class, Finding, Severity};
+use crate::report::{Class, Finding};
 
 const NOTHING_KNOWN: &str = "envcheck recognises no failure in this log. That does not show that \
     the machine or the run is fine: `envcheck` checks the machine, and errors go to stderr, which a log may lack.";
@@ -39,7 +39,7 @@ fn headline(root: &Finding) -> String {
             "The log shows an exception. envcheck can say where it was raised, but not why.",
         );
     }
-    if root.severity != Severity::Error {
+    if !root.is_error() {
         return heading("No GPU fault is certain from this log, but note:");
     }
     let place = match root.class {

@@ -2,7 +2,7 @@
 
 use super::findings::findings;
 use super::plan::bullets;
-use super::style::{FINE, HEADING, WRONG, paint, paragraphs, table, wrap};
+use super::style::{FINE, WRONG, heading, paint, paragraphs, prose, table};
 use crate::base::text::{list, printable};
 use crate::machine::Machine;
 use crate::matrix::Matrix;
@@ -78,7 +78,7 @@ pub(crate) fn verdict(summary: &Summary) -> String {
         _ => None,
     };
     let sentences: Vec<String> = sentence.into_iter().chain(coverage(summary)).collect();
-    parts.extend((!sentences.is_empty()).then(|| wrap("", 0, &sentences.join(" "))));
+    parts.extend((!sentences.is_empty()).then(|| prose(&sentences.join(" "))));
     if !summary.changes.is_empty() {
         let shown = summary.changes.iter().take(MOST_CHANGES);
         let rows = table(&Vec::from_iter(shown.flat_map(|change| rows(change, file))));
@@ -93,7 +93,7 @@ pub(crate) fn verdict(summary: &Summary) -> String {
                 summary.format
             ),
         };
-        parts.push(format!("{}\n{rows}{more}", paint(HEADING, &title)));
+        parts.push(heading(&title) + &rows + &more);
     }
     paragraphs(parts)
 }

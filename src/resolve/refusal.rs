@@ -87,10 +87,9 @@ fn split_gpus(problem: &Problem<'_>, each: &[(TargetGpu, Option<Solution<'_>>)])
         )
     });
     let finding = id::NO_BUILD_FOR_ALL_GPUS.error(format!("No {subject} serves {both} {gpus}."));
-    advice.iter().fold(
-        evidence.fold(finding, Finding::with_evidence),
-        Finding::with_advice,
-    )
+    advice
+        .iter()
+        .fold(finding.with_all_evidence(evidence), Finding::with_advice)
 }
 
 /// One finding for each kind of obstacle to the builds that come closest, gravest first.
@@ -154,12 +153,7 @@ fn obstacles(
             .finding_id()
             .error(summary)
             .with_reinstall_helps(true);
-        findings.push(
-            evidence
-                .iter()
-                .chain(&limit)
-                .fold(finding, Finding::with_evidence),
-        );
+        findings.push(finding.with_all_evidence(evidence.iter().chain(&limit)));
     }
     findings
 }
@@ -304,7 +298,7 @@ fn clash(
         };
         finding = match ranges.is_empty() {
             true => finding.with_evidence(format!("{conflict}.")),
-            false => ranges.iter().fold(finding, Finding::with_evidence),
+            false => finding.with_all_evidence(&ranges),
         };
         let paired = list(
             problem

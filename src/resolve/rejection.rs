@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::base::text::list;
+use crate::base::version::compact;
 use crate::matrix::{Kind, Source};
 use crate::solve::{Candidate, Drawback, Loss, Problem, Search, Solution};
 
@@ -42,7 +43,7 @@ pub(super) fn all(problem: &Problem<'_>) -> Vec<Rejection> {
                 .iter()
                 .filter(|_| build.details.source != Source::Pypi);
             let for_torch: String = tie
-                .map(|tie| format!(" for torch{}", tie.accepts.to_string().replace(' ', "")))
+                .map(|tie| format!(" for torch{}", compact(&tie.accepts)))
                 .collect();
             let (can_run, reason) = reason(&search, candidate, solution.as_ref());
             rejections.push(Rejection {

@@ -17,7 +17,8 @@ pub(crate) use pep440_rs::{Version as PackageVersion, VersionSpecifiers};
 pub(crate) use python::PythonVersion;
 pub(crate) use pythons::Pythons;
 pub(crate) use range::{
-    AnyOf, HIGHER_THAN_ANY, exactly, intervals, overlap, pinned, same_series, series_of,
+    AnyOf, HIGHER_THAN_ANY, compact, exactly, first_parts, intervals, overlap, pinned, same_series,
+    series_of,
 };
 
 /// Serialises a type through its `Display` and `FromStr`.

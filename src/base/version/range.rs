@@ -46,7 +46,7 @@ impl AnyOf {
 
 impl fmt::Display for AnyOf {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let each = self.0.iter().map(|one| one.to_string().replace(' ', ""));
+        let each = self.0.iter().map(compact);
         f.write_str(&each.collect::<Vec<_>>().join(" or "))
     }
 }
@@ -89,10 +89,19 @@ pub(crate) fn exactly(version: &PackageVersion) -> VersionSpecifiers {
     VersionSpecifier::equals_version(version.clone()).into()
 }
 
+/// `>=2.1,<3`: with no blank, so that it is one word of a command.
+pub(crate) fn compact(range: &VersionSpecifiers) -> String {
+    range.to_string().replace(' ', "")
+}
+
+/// `1.26`, for two parts of 1.26.4.
+pub(crate) fn first_parts(version: &PackageVersion, parts: usize) -> PackageVersion {
+    PackageVersion::new(version.release().iter().take(parts))
+}
+
 /// `==2.8.*`, for 2.8.1.
 pub(crate) fn series_of(version: &PackageVersion) -> VersionSpecifiers {
-    let series = PackageVersion::new(version.release().iter().take(2));
-    VersionSpecifier::equals_star_version(series).into()
+    VersionSpecifier::equals_star_version(first_parts(version, 2)).into()
 }
 
 /// Whether the two differ at most in their patch number, within which torch keeps its interface.

@@ -1,6 +1,6 @@
 use super::{Tied, each_extension};
 use crate::base::spec::Spec;
-use crate::base::version::same_series;
+use crate::base::version::{compact, same_series};
 use crate::check::installed::names_series;
 use crate::check::prelude::*;
 use crate::check::repair;
@@ -48,7 +48,7 @@ fn check(context: &Context<'_>, tied: &Tied<'_>) -> Option<Finding> {
 
 fn missing_symbols(tied: &Tied<'_>, linkage: &Linkage) -> Option<Finding> {
     let symbol = linkage.missing_symbols.as_ref()?.first()?;
-    let (name, torch) = (&tied.name, describe(tied.torch));
+    let (name, torch) = (tied.name(), describe(tied.torch));
     let built_for = match wanted_torch(tied, linkage) {
         Some(wanted) => format!("for {wanted}"),
         None if linkage.other_cxx_abi => {
@@ -75,14 +75,14 @@ fn no_library_for_cuda(
     if builds.is_empty() || is_overridden || is_served {
         return None;
     }
-    let (name, torch, cuda) = (&tied.name, describe(tied.torch), tied.cuda);
+    let (name, torch, cuda) = (tied.name(), describe(tied.torch), tied.cuda);
     let summary = format!("{name} has no library for CUDA {cuda}, which {torch} uses.");
     let evidence = format!("It has libraries for CUDA {}.", list(builds, "and"));
     Some(RULE.error(summary).with_evidence(evidence))
 }
 
 fn other_cuda(context: &Context<'_>, tied: &Tied<'_>, linkage: &Linkage) -> Option<Finding> {
-    let (name, torch, cuda) = (&tied.name, describe(tied.torch), tied.cuda);
+    let (name, torch, cuda) = (tied.name(), describe(tied.torch), tied.cuda);
     let major = linkage.cuda_major.filter(|major| *major != cuda.major)?;
     let summary = format!("{name} was built for CUDA {major}, and {torch} uses CUDA {cuda}.");
     let is_its = |copy: &&Library| copy.version.iter().any(|it| it.0.major == u64::from(major));
@@ -128,7 +128,7 @@ fn wanted_torch(tied: &Tied<'_>, linkage: &Linkage) -> Option<Spec> {
 
 fn other_torch(tied: &Tied<'_>, linkage: &Linkage) -> Option<Finding> {
     let wanted = wanted_torch(tied, linkage)?;
-    let (name, torch) = (&tied.name, describe(tied.torch));
+    let (name, torch) = (tied.name(), describe(tied.torch));
     let summary = format!("{name} is for {wanted}, and this is {torch}.");
     let is_near = names_series(&wanted.versions, tied.torch);
     Some(if linkage.missing_symbols.is_some() {
@@ -157,14 +157,14 @@ fn other_triton(context: &Context<'_>, tied: &Tied<'_>) -> Option<Finding> {
         return None;
     }
     let requirement = match (tied.package.name.as_str(), first.release()) {
-        ("triton", _) => format!("triton{pinned}").replace(' ', ""),
+        ("triton", _) => format!("triton{}", compact(&pinned)),
         (name, [major, minor, ..]) => format!("{name}=={major}.{minor}.*"),
         _ => return None,
     };
     let summary = format!(
         "{} goes with {requirement}, and this is {}. torch.compile can fail.",
         describe(tied.torch),
-        tied.name
+        tied.name()
     );
     let step = repair::install(tied.env, Install::of([requirement]));
     let advice = "Install the triton that goes with it:";

@@ -36,15 +36,13 @@ fn too_old(context: &Context<'_>, tied: &Tied<'_>) -> Option<Finding> {
 }
 
 fn unsupported(context: &Context<'_>, tied: &Tied<'_>) -> Option<Finding> {
-    let lowest = tied.extension.lowest.as_ref()?;
-    let mut ranges = lowest.versions.iter();
-    let applies = ranges.all(|range| range.contains(&tied.package.release()));
-    (applies && !context.torch_cannot_run()).then_some(())?;
+    let lowest = tied.extension.lowest_for(&tied.package.release())?;
+    (!context.torch_cannot_run()).then_some(())?;
     let mut gpus = context.gpus.iter();
-    let gpu = gpus.find(|gpu| gpu.capability < lowest.capability)?;
+    let gpu = gpus.find(|gpu| gpu.capability < lowest)?;
     let summary = format!(
-        "{} needs a GPU of capability {} or later, and cannot run on {gpu}.",
-        tied.name, lowest.capability
+        "{} needs a GPU of capability {lowest} or later, and cannot run on {gpu}.",
+        tied.name()
     );
     let finding = match tied.extension.pinned_by_torch {
         true => GPU_TOO_OLD.info(summary),
@@ -65,7 +63,7 @@ fn without_code(rule: &Rule, which: &str, context: &Context, tied: &Tied) -> Opt
     };
     let (_, obstacles) = contents.examine(None, &context.gpus, context.matrix);
     let obstacle = obstacles.iter().find(|it| it.finding_id() == rule.id)?;
-    let summary = format!("{} {obstacle}. torch itself is not affected.", tied.name);
+    let summary = format!("{} {obstacle}. torch itself is not affected.", tied.name());
     let evidence = format!("By its own files, it has code for {code}.");
     let advice =
         format!("Take {which} release of it, build it from source for this GPU, or uninstall it.");

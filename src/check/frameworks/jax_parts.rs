@@ -1,4 +1,5 @@
 use super::{each_framework, fault};
+use crate::base::version::compact;
 use crate::check::prelude::*;
 use crate::compat::Installed;
 
@@ -19,7 +20,7 @@ fn check(_: &Context<'_>, installed: &Installed<'_>) -> Option<Finding> {
     let jaxlib = installed.env.package("jaxlib")?;
     let bound = installed.package.requirement_on("jaxlib");
     let summary = if let Some(bound) = bound.filter(|bound| !bound.contains(&jaxlib.release())) {
-        let bound = bound.to_string().replace(' ', "");
+        let bound = compact(&bound);
         format!(
             "{} needs jaxlib{bound}, and this is jaxlib {}.",
             installed.name(),

@@ -81,13 +81,17 @@ fn if_wanted(note: Finding, Family { name, .. }: &Family) -> Finding {
 
 /// An installed extension, and the CUDA build of torch beside it.
 struct Tied<'a> {
-    /// `xformers 0.0.28`.
-    name: String,
     extension: &'a Family,
     package: &'a Package,
     torch: &'a Package,
     cuda: CudaVersion,
     env: &'a PythonEnv,
+}
+
+impl Tied<'_> {
+    fn name(&self) -> String {
+        format!("{} {}", self.package.name, self.package.version)
+    }
 }
 
 /// Applies a rule to each. Beside a torch without CUDA, that torch is the root cause.
@@ -104,7 +108,6 @@ fn each_extension(
             .matrix
             .family_of_kind(&package.name, Kind::Extension)?;
         let tied = Tied {
-            name: format!("{} {}", package.name, package.version),
             extension: Some(family)
                 .filter(|it| is_imported && (it.is_read() || it.pinned_by_torch))?,
             package,

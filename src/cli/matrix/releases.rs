@@ -3,6 +3,7 @@
 use crate::base::error::{Error, Result};
 use crate::base::spec::Spec;
 use crate::base::text::list;
+use crate::base::version::compact;
 use crate::compat::{self, Target, driver_fault};
 use crate::matrix::{Build, COMPANIONS, Channel, Family, Libraries, Matrix, TORCH};
 use crate::render::matrix::{OfPackage, Row};
@@ -53,11 +54,10 @@ fn row(build: &Build, target: &Target, matrix: &Matrix) -> Row<OfPackage> {
     let release = &build.details;
     let has_extra = [Libraries::Extra, Libraries::ExtraWhenAlone].contains(&release.libraries);
     let pythons = build.all_pythons() & matrix.known_pythons();
-    let accepts = build.tie.as_ref().map(|tie| tie.accepts.to_string());
     let own = OfPackage {
         package: build.package.to_string(),
         extra: has_extra.then(|| release.extra.clone()),
-        torch: accepts.map(|range| range.replace(' ', "")),
+        torch: build.tie.as_ref().map(|tie| compact(&tie.accepts)),
         third_party: release.third_party.clone(),
         python: pythons.iter().collect(),
         requires: build.requires.iter().map(Spec::to_string).collect(),

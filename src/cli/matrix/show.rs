@@ -1,7 +1,8 @@
 //! `envcheck matrix show`.
 
 use clap::ValueEnum;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
 use super::builds::Selection;
 use super::releases;
@@ -81,41 +82,32 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let matrix = load_matrix();
     let target = args.target(&matrix)?;
     let mut tables = args.what.iter().flat_map(|it| Table::from_str(it, true));
-    let (key, rows, text) = match tables.next() {
-        None => builds(args, &target, &matrix)?,
-        Some(one) if args.what.len() == 1 => table(one, &target, &matrix),
-        Some(_) => {
-            return Err(Error::new(
-                "a table cannot be shown together with anything else",
-            ));
-        }
-    };
-    match args.json {
-        true => output::json(&json!({"schema": 1, "date": matrix.date(), key: rows})),
-        false => output::stdout(&text),
+    match tables.next() {
+        None => show_builds(args, &target, &matrix),
+        Some(one) if args.what.len() == 1 => show_table(one, args, &target, &matrix),
+        Some(_) => Err(Error::new(
+            "a table cannot be shown together with anything else",
+        )),
     }
 }
 
-/// Rows under their key in the JSON, and as text.
-type Shown = (&'static str, Value, String);
-
-fn builds(args: &Args, target: &Target, matrix: &Matrix) -> Result<Shown> {
+fn show_builds(args: &Args, target: &Target, matrix: &Matrix) -> Result<()> {
     let channel = match args.channel {
         None => Channel::Wheel,
         Some(CondaChannel::CondaForge) => Channel::CondaForge,
         Some(CondaChannel::Pytorch) => Channel::CondaPytorch,
     };
     if let Some(rows) = releases::rows(&args.what, channel, target, matrix)? {
-        let text = render::releases(&rows, target, matrix);
-        return Ok(("builds", json!(rows), text));
+        let text = || render::releases(&rows, target, matrix);
+        return args.print(matrix, "builds", &rows, text);
     }
     let rows = Selection::new(&args.what, channel, matrix)?.rows(target);
     let fault = driver_fault(target, matrix);
-    let text = render::builds(&rows, target, channel, !args.what.is_empty(), fault, matrix);
-    Ok(("builds", json!(rows), text))
+    let text = || render::builds(&rows, target, channel, !args.what.is_empty(), fault, matrix);
+    args.print(matrix, "builds", &rows, text)
 }
 
-fn table(table: Table, target: &Target, matrix: &Matrix) -> Shown {
+fn show_table(table: Table, args: &Args, target: &Target, matrix: &Matrix) -> Result<()> {
     let is_wanted = |capability| {
         target.gpus.is_empty() || target.gpus.iter().any(|gpu| gpu.capability == capability)
     };
@@ -125,39 +117,52 @@ fn table(table: Table, target: &Target, matrix: &Matrix) -> Shown {
             let fitting = releases
                 .filter(|release| driver_fit(release.version, &target.driver, matrix).is_some());
             let rows: Vec<DriverRow> = fitting.map(DriverRow::of).collect();
-            ("drivers", json!(rows), render::drivers(&rows))
+            args.print(matrix, "drivers", &rows, || render::drivers(&rows))
         }
         Table::Gpus => {
             let mut gpus = matrix.gpus();
             gpus.retain(|gpu| is_wanted(gpu.capability));
             gpus.sort_by(|a, b| (a.capability, &a.name).cmp(&(b.capability, &b.name)));
             gpus.dedup_by(|a, b| (&a.name, &a.chip) == (&b.name, &b.chip));
-            ("gpus", json!(gpus), render::gpus(&gpus, matrix))
+            args.print(matrix, "gpus", &gpus, || render::gpus(&gpus, matrix))
         }
         Table::Architectures => {
             let mut rows = Vec::from_iter(matrix.architectures());
             rows.retain(|known| is_wanted(known.capability));
-            ("architectures", json!(rows), render::architectures(&rows))
+            args.print(matrix, "architectures", &rows, || {
+                render::architectures(&rows)
+            })
         }
         Table::Cudnn => {
             let mut rows = Vec::from_iter(matrix.cudnn_ranges());
             rows.retain(|range| target.gpus.iter().all(|gpu| gpu.capability >= range.lowest));
-            ("cudnn", json!(rows), render::cudnn(&rows))
+            args.print(matrix, "cudnn", &rows, || render::cudnn(&rows))
         }
-        Table::Hazards => (
-            "hazards",
-            json!(matrix.hazards()),
-            render::hazards(matrix.hazards()),
-        ),
-        Table::Mirrors => (
-            "mirrors",
-            json!(Mirror::known()),
-            render::mirrors(Mirror::known()),
-        ),
+        Table::Hazards => {
+            let rows = matrix.hazards();
+            args.print(matrix, "hazards", &rows, || render::hazards(rows))
+        }
+        Table::Mirrors => {
+            let rows = Mirror::known();
+            args.print(matrix, "mirrors", &rows, || render::mirrors(rows))
+        }
     }
 }
 
 impl Args {
+    fn print(
+        &self,
+        matrix: &Matrix,
+        key: &str,
+        rows: &impl Serialize,
+        text: impl FnOnce() -> String,
+    ) -> Result<()> {
+        match self.json {
+            true => output::json(&json!({"schema": 1, "date": matrix.date(), key: rows})),
+            false => output::stdout(&text()),
+        }
+    }
+
     /// Only `--here` probes the computer.
     fn target(&self, matrix: &Matrix) -> Result<Target> {
         let machine = if self.here {

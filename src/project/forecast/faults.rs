@@ -4,6 +4,7 @@ use super::offers::{Offer, Source};
 use super::wheels::Picker;
 use super::{COMPANION_MISMATCH, Forecast, NO_WHEEL, label};
 use crate::base::text::list;
+use crate::base::version::compact;
 use crate::matrix::{Build, TORCH};
 use crate::project::model::Index;
 use crate::project::rules::UNJUDGED;
@@ -98,7 +99,7 @@ impl Picker<'_> {
         let (name, version) = (&companion.package, &companion.version);
         let release = self.situation.matrix.tie(name, version);
         let needs = release
-            .map(|release| release.accepts.to_string().replace(' ', ""))
+            .map(|release| compact(&release.accepts))
             .unwrap_or_default();
         let summary = format!(
             "{name} {version} needs torch{needs}, not {}, so the installation would fail.",

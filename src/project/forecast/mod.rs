@@ -76,18 +76,16 @@ impl Situation<'_> {
             .has_torch()
             .then(|| conda::forecast(self));
         // pip runs after conda, and leaves a torch that satisfies it alone.
-        let satisfies_pip = |version: PackageVersion| {
-            self.wanted(TORCH).allows(&version)
+        let satisfies_pip = |version: &PackageVersion| {
+            self.wanted(TORCH).allows(version)
                 && self.about(TORCH).all(|line| line.requirement.url.is_none())
         };
         let bringer = self.installed().find(|line| requires_torch(line.name()));
         let mut found = match (from_conda, bringer) {
-            (Some(found), _) if found.torch.version().cloned().is_none_or(satisfies_pip) => {
-                Forecast {
-                    by_conda: true,
-                    ..found
-                }
-            }
+            (Some(found), _) if found.torch.version().is_none_or(satisfies_pip) => Forecast {
+                by_conda: true,
+                ..found
+            },
             _ if self.has_torch_wheels() => wheels::forecast(self),
             (_, Some(line)) => {
                 let mut found = wheels::forecast(self);

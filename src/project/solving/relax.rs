@@ -5,9 +5,8 @@ use super::lines::{Kind, Line, Lines};
 use super::question::{Failure, Reply, Scope};
 use crate::base::error::Result;
 use crate::base::requirement::{Requirement, specifiers};
-use crate::base::version::{AnyOf, PythonVersion};
+use crate::base::version::{AnyOf, PythonVersion, first_parts};
 use crate::project::family::is_family;
-use crate::project::ranges::first_parts;
 
 /// Of one failure. uv names few, unless a whole family of pins is involved.
 const MOST_SUSPECTS: usize = 6;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Column;
-use super::row::{Footnote, Row, about, code, legend};
+use super::row::{Footnote, Row, about, code, legend, obstacles};
 use super::{cell, titled};
 use crate::base::version::{DriverVersion, PackageVersion, PythonVersion, Pythons};
 use crate::compat::Target;
@@ -92,6 +92,7 @@ pub(crate) fn builds(
 }
 
 fn fit_table(rows: &[Row<OfTorch>], needs: bool) -> String {
+    let obstacles = obstacles(rows);
     let columns: &[Column<Row<OfTorch>>] = &[
         ("Build", &name),
         ("Python", &|Row { own, .. }| {
@@ -102,7 +103,7 @@ fn fit_table(rows: &[Row<OfTorch>], needs: bool) -> String {
         ("Min driver", &|row| {
             cell(&row.lowest_driver.as_ref().filter(|_| !needs))
         }),
-        ("Notes", &|row| row.notes(rows, &FOOTNOTES)),
+        ("Notes", &|row| row.notes(&obstacles, &FOOTNOTES)),
     ];
     titled(rows, columns)
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::row::{Footnote, Row, about, code, legend};
+use super::row::{Footnote, Row, about, code, legend, obstacles};
 use super::{Column, cell, titled};
 use crate::base::version::{PythonVersion, Pythons};
 use crate::compat::Target;
@@ -62,6 +62,7 @@ pub(crate) fn releases(rows: &[Row<OfPackage>], target: &Target, matrix: &Matrix
         ));
     }
     let needs_torch = rows.iter().any(|row| row.own.torch.is_some());
+    let obstacles = obstacles(rows);
     let columns: &[Column<Row<OfPackage>>] = &[
         ("Release", &|Row { own, version, .. }| match &own.extra {
             Some(extra) => format!("{}[{extra}]=={version}", own.package),
@@ -81,7 +82,7 @@ pub(crate) fn releases(rows: &[Row<OfPackage>], target: &Target, matrix: &Matrix
         }),
         ("Min driver", &|row| cell(&row.lowest_driver)),
         ("glibc", &|row| cell(&row.glibc)),
-        ("Notes", &|row| row.notes(rows, &FOOTNOTES)),
+        ("Notes", &|row| row.notes(&obstacles, &FOOTNOTES)),
     ];
     let lead = prose(&format!("The {about}:"));
     paragraphs([lead, titled(rows, columns), legend(rows, &FOOTNOTES)])

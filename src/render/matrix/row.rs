@@ -39,10 +39,10 @@ pub(super) struct Footnote<T> {
 }
 
 impl<T> Row<T> {
-    /// Its obstacle's number among those of `all` rows, and its footnotes.
-    pub(super) fn notes(&self, all: &[Self], footnotes: &[Footnote<T>]) -> String {
+    /// Its obstacle's number among the table's, and its footnotes.
+    pub(super) fn notes(&self, obstacles: &[&String], footnotes: &[Footnote<T>]) -> String {
         let is_own = |why: &&String| Some(*why) == self.obstacle.as_ref();
-        let place = obstacles(all).iter().position(is_own);
+        let place = obstacles.iter().position(is_own);
         let mut notes = Vec::from_iter(place.map(|place| format!("NO({})", place + 1)));
         let footnotes = footnotes.iter().filter(|footnote| (footnote.holds)(self));
         notes.extend(footnotes.map(|footnote| footnote.word.to_owned()));
@@ -51,7 +51,7 @@ impl<T> Row<T> {
 }
 
 /// Each reason once.
-fn obstacles<T>(rows: &[Row<T>]) -> Vec<&String> {
+pub(super) fn obstacles<T>(rows: &[Row<T>]) -> Vec<&String> {
     let mut distinct = Vec::new();
     for reason in rows.iter().flat_map(|row| &row.obstacle) {
         if !distinct.contains(&reason) {

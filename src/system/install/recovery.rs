@@ -49,7 +49,7 @@ impl Aftermath<'_> {
         let summary = "The installer reported success, but the planned build is not in place.";
         let finding = WRONG_BUILD.error(summary);
         let finding = match self.after {
-            Some(_) => mismatches.iter().fold(finding, Finding::with_evidence),
+            Some(_) => finding.with_all_evidence(mismatches),
             None => finding.with_evidence("The environment cannot be found."),
         };
         let finding = finding.with_advice(

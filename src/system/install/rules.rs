@@ -2,14 +2,12 @@
 
 use crate::base::id;
 use crate::check::Rule;
-use crate::report::Class;
 
 /// For `envcheck rules`. `check` runs none of them.
 pub(crate) const RULES: &[Rule] = &[INCOMPLETE, WRONG_BUILD];
 
 pub(super) const INCOMPLETE: Rule = Rule {
     id: id::INSTALL_INCOMPLETE,
-    class: Class::Environment,
     title: "A command of `install` failed or was interrupted",
     explanation: "pip, uv or conda stopped before the plan was done; its own message is above the \
                   finding. envcheck compares the environment with what it held before, and lists \
@@ -17,19 +15,16 @@ pub(super) const INCOMPLETE: Rule = Rule {
                   nothing, and the same `envcheck install` can simply be run again. Otherwise the \
                   finding has the commands that finish the plan, and those that go back.",
     sources: &["https://pip.pypa.io/en/stable/cli/pip_install/"],
-    hides: &[],
-    check: |_| Vec::new(),
+    ..Rule::USUAL
 };
 
 pub(super) const WRONG_BUILD: Rule = Rule {
     id: id::WRONG_BUILD_INSTALLED,
-    class: Class::Environment,
     title: "The installer succeeded, and Python does not find the planned build",
     explanation: "After installing, envcheck reads the packages' own files. They are missing, or are \
                   another version or CUDA variant than was planned. Usually the installer's \
                   configuration names another index or another target folder, a mirror serves the \
                   wrong file, or a copy on PYTHONPATH or in the user's folder comes first.",
     sources: &["https://pip.pypa.io/en/stable/topics/configuration/"],
-    hides: &[],
-    check: |_| Vec::new(),
+    ..Rule::USUAL
 };

@@ -103,10 +103,7 @@ impl Diagnosis<'_> {
         }
 
         let needs_gpu = self.on_gpu() && matches!(trial.stage, Stage::Start | Stage::Work);
-        let errors = self
-            .checked
-            .iter()
-            .filter(|found| found.severity == Severity::Error);
+        let errors = self.checked.iter().filter(|found| found.is_error());
         let mut causes: Vec<Finding> = errors.cloned().collect();
         match named.into_iter().next() {
             Some(cause) if !needs_gpu => return vec![observed(cause, trial)],
@@ -128,7 +125,7 @@ impl Diagnosis<'_> {
             let findings = explain_failure(text, self.machine, self.matrix)
                 .findings
                 .into_iter();
-            let errors = findings.filter(|finding| finding.severity == Severity::Error);
+            let errors = findings.filter(|finding| finding.is_error());
             errors.map(for_small_work).collect::<Vec<_>>()
         };
         let (own, mut all) = (errors_in(&trial.exception), errors_in(&trial.log));

@@ -62,10 +62,7 @@ pub(crate) fn read_all(system: &System, named: Option<&Path>) -> Result<Vec<Pyth
 
 /// Reads an environment. `for_planning` leaves out the loader's order and the `pip` on PATH.
 pub(crate) fn read(system: &System, location: &Location, for_planning: bool) -> PythonEnv {
-    let own_sites = location
-        .sites
-        .iter()
-        .filter(|site| site.place == OnSysPath::Environment);
+    let own_sites = location.folders_by(OnSysPath::Environment);
     let mut env = PythonEnv {
         kind: location.kind,
         executable: location.executable.as_deref().map(text),
@@ -83,7 +80,7 @@ pub(crate) fn read(system: &System, location: &Location, for_planning: bool) -> 
         is_32_bit: location.is_32_bit(),
         lacks_headers: tools::lacks_headers(system, location),
         lacks_c_compiler: tools::lacks_c_compiler(system, location),
-        site_folders: own_sites.map(|site| site.folder.clone()).collect(),
+        site_folders: own_sites.map(Path::to_owned).collect(),
         lost_interpreter: location.lost_interpreter().as_deref().map(text),
         loading: Fact::unknown("not worked out"),
         ..PythonEnv::default()

@@ -78,6 +78,9 @@ fn interpreter_of(system: &System, pip: &Path) -> Option<PathBuf> {
 
 /// Only where the installation itself is there, and no variable leads the compiler to other headers.
 pub(super) fn lacks_headers(system: &System, location: &Location) -> bool {
+    if system.os != Os::Linux {
+        return false;
+    }
     let base = location.base.as_ref().unwrap_or(&location.prefix);
     let mut libraries = location
         .layout
@@ -102,7 +105,7 @@ pub(super) fn lacks_headers(system: &System, location: &Location) -> bool {
     });
     let named = ["CPATH", "C_INCLUDE_PATH"].map(|variable| system.folders_in(variable));
     let is_absent = |folder: PathBuf| matches!(folder.join("Python.h").try_exists(), Ok(false));
-    system.os == Os::Linux && own.chain(named.concat()).all(is_absent)
+    own.chain(named.concat()).all(is_absent)
 }
 
 /// As Triton looks for one. Activating a conda environment would add its own.
